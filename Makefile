@@ -1,0 +1,2 @@
+.DEFAULT_GOAL := programs
+include conf/build/programs.mk

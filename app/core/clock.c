@@ -1,0 +1,74 @@
+#include "app/core/clock.h"
+
+#include <time.h>
+
+#define LAST_TIME INT64_C(253402300799) /* the end of the year 9999 */
+
+unix_time clock_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return now.tv_sec;
+}
+
+int64_t clock_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+void clock_sleep_ms(int64_t ms)
+{
+    if (ms > 0)
+        nanosleep(&(struct timespec){ .tv_sec = ms / 1000, .tv_nsec = ms % 1000 * 1000000 }, NULL);
+}
+
+static struct tm broken_down(unix_time time)
+{
+    const time_t seconds = time < 0 ? 0 : time > LAST_TIME ? LAST_TIME : time;
+    struct tm parts = { 0 };
+    gmtime_r(&seconds, &parts);
+    return parts;
+}
+
+static void put_two_digits(char *at, int value)
+{
+    at[0] = (char)('0' + value / 10);
+    at[1] = (char)('0' + value % 10);
+}
+
+/* By hand, since a page of articles writes twenty of these and printf would show in its profile. */
+void clock_add_iso(struct buf *out, unix_time time)
+{
+    const struct tm parts = broken_down(time);
+    char text[] = "YYYY-MM-DDThh:mm:ssZ";
+    put_two_digits(text, (parts.tm_year + 1900) / 100);
+    put_two_digits(text + 2, (parts.tm_year + 1900) % 100);
+    put_two_digits(text + 5, parts.tm_mon + 1);
+    put_two_digits(text + 8, parts.tm_mday);
+    put_two_digits(text + 11, parts.tm_hour);
+    put_two_digits(text + 14, parts.tm_min);
+    put_two_digits(text + 17, parts.tm_sec);
+    buf_add(out, text, sizeof text - 1);
+}
+
+const char *clock_iso(struct arena *arena, unix_time time)
+{
+    if (time == TIME_NONE)
+        return NULL;
+    struct buf text = buf_in(arena);
+    clock_add_iso(&text, time);
+    return buf_text(&text);
+}
+
+void clock_add_http(struct buf *out, unix_time time)
+{
+    static const char days[][4] = { "Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat" };
+    static const char months[][4] = {
+        "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"
+    };
+    const struct tm parts = broken_down(time);
+    buf_printf(out, "%s, %02d %s %04d %02d:%02d:%02d GMT", days[parts.tm_wday], parts.tm_mday, months[parts.tm_mon],
+               parts.tm_year + 1900, parts.tm_hour, parts.tm_min, parts.tm_sec);
+}

@@ -1,0 +1,145 @@
+#include "app/core/json.h"
+
+#include "app/core/utf8.h"
+
+/* True if none of eight bytes is a control character, a quote, a backslash or outside ASCII. */
+static bool eight_are_plain(const char *at)
+{
+    const uint64_t ones = 0x0101010101010101U;
+    uint64_t bytes = 0;
+    memcpy(&bytes, at, sizeof bytes);
+    const uint64_t borrows = (bytes - ones * 0x20) | ((bytes ^ ones * '"') - ones) | ((bytes ^ ones * '\\') - ones);
+    return !((borrows | bytes) & ones * 0x80);
+}
+
+static size_t plain_prefix(struct span text)
+{
+    size_t len = 0;
+    while (len < text.len) {
+        int32_t rune = 0;
+        if (text.len - len >= 8 && eight_are_plain(text.data + len)) {
+            len += 8;
+            continue;
+        }
+        const size_t size = utf8_decode(span_skip(text, len), &rune);
+        if (!size || rune < 0x20 || rune == '"' || rune == '\\')
+            break;
+        len += size;
+    }
+    return len;
+}
+
+void json_add_span(struct buf *out, struct span text)
+{
+    buf_add_char(out, '"');
+    while (text.len) {
+        const size_t plain = plain_prefix(text);
+        buf_add(out, text.data, plain);
+        if (plain == text.len)
+            break;
+        const char c = text.data[plain];
+        if (c == '"' || c == '\\')
+            buf_add(out, (const char[]){ '\\', c }, 2);
+        else if ((unsigned char)c < 0x20)
+            buf_printf(out, "\\u%04x", (unsigned)c);
+        else
+            utf8_add(out, UTF8_REPLACEMENT);
+        text = span_skip(text, plain + 1);
+    }
+    buf_add_char(out, '"');
+}
+
+void json_add_string(struct buf *out, const char *text)
+{
+    if (text)
+        json_add_span(out, span_of(text));
+    else
+        buf_add_text(out, "null");
+}
+
+struct json_doc json_start(void)
+{
+    struct json_object *root = json_object_new_object();
+    return (struct json_doc){ .root = root, .failed = !root };
+}
+
+/* A NULL `value` is JSON's null. */
+static struct json_object *attach(struct json_doc *doc, struct json_object *parent, const char *key,
+                                  struct json_object *value)
+{
+    if (doc->failed || (key ? json_object_object_add_ex(parent, key, value, JSON_C_OBJECT_KEY_IS_CONSTANT)
+                            : json_object_array_add(parent, value)) != 0) {
+        doc->failed = true;
+        json_object_put(value);
+        return NULL;
+    }
+    return value;
+}
+
+static struct json_object *attach_new(struct json_doc *doc, struct json_object *parent, const char *key,
+                                      struct json_object *value)
+{
+    doc->failed = doc->failed || !value;
+    return attach(doc, parent, key, value);
+}
+
+void json_put_text(struct json_doc *doc, struct json_object *parent, const char *key, const char *text)
+{
+    if (!text) {
+        attach(doc, parent, key, NULL);
+    } else if (utf8_is_valid(span_of(text))) {
+        attach_new(doc, parent, key, json_object_new_string(text));
+    } else { /* json-c would copy the bad bytes as they are */
+        struct buf mended = buf_on_heap(SIZE_MAX);
+        utf8_add_mended(&mended, span_of(text));
+        attach_new(doc, parent, key, buf_text(&mended) ? json_object_new_string(mended.data) : NULL);
+        buf_free(&mended);
+    }
+}
+
+void json_put_int(struct json_doc *doc, struct json_object *parent, const char *key, int64_t value)
+{
+    attach_new(doc, parent, key, json_object_new_int64(value));
+}
+
+void json_put_bool(struct json_doc *doc, struct json_object *parent, const char *key, bool value)
+{
+    attach_new(doc, parent, key, json_object_new_boolean(value));
+}
+
+void json_put_time(struct json_doc *doc, struct json_object *parent, const char *key, unix_time time)
+{
+    char storage[32];
+    struct buf text = buf_over(storage, sizeof storage);
+    clock_add_iso(&text, time);
+    json_put_text(doc, parent, key, time == TIME_NONE ? NULL : buf_text(&text));
+}
+
+void json_put_id(struct json_doc *doc, struct json_object *parent, const char *key, int64_t id)
+{
+    char storage[24];
+    struct buf text = buf_over(storage, sizeof storage);
+    buf_add_int(&text, id);
+    json_put_text(doc, parent, key, id ? buf_text(&text) : NULL);
+}
+
+struct json_object *json_put_object(struct json_doc *doc, struct json_object *parent, const char *key)
+{
+    return attach_new(doc, parent, key, json_object_new_object());
+}
+
+struct json_object *json_put_array(struct json_doc *doc, struct json_object *parent, const char *key)
+{
+    return attach_new(doc, parent, key, json_object_new_array());
+}
+
+enum status json_finish(struct json_doc *doc, struct buf *out)
+{
+    const int flags = JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE;
+    const char *text = doc->failed ? NULL : json_object_to_json_string_ext(doc->root, flags);
+    const bool written = text != NULL;
+    buf_add_text(out, text);
+    json_object_put(doc->root);
+    doc->root = NULL;
+    return written ? buf_status(out) : status_fail(ST_NO_MEMORY, "out of memory");
+}

@@ -1,0 +1,40 @@
+/* json.h - writing JSON.
+ *
+ * Documents are built with json-c, through the json_put helpers. The log and error replies, which must not allocate,
+ * and the article list, which is the hottest reply, append to a buffer with json_add_string() instead. */
+#ifndef TIDINGS_CORE_JSON_H
+#define TIDINGS_CORE_JSON_H
+
+#include <json-c/json.h>
+
+#include "app/core/buf.h"
+#include "app/core/clock.h"
+
+/* A quoted string, or null for NULL. Bytes that are not UTF-8 become U+FFFD, so the result is always valid. */
+void json_add_string(struct buf *out, const char *text);
+void json_add_span(struct buf *out, struct span text);
+
+/* A document under construction. Like a buffer it remembers a failed allocation, which json_finish() reports. */
+struct json_doc {
+    struct json_object *root;
+    bool failed;
+};
+
+/* Starts a document whose root is an object. */
+struct json_doc json_start(void);
+
+/* Each adds a member to the object `parent` or, with a NULL `key`, an element to the array `parent`.
+ * `key` must outlive the document. What is absent (NULL, TIME_NONE, an id of 0) is written as null. */
+void json_put_text(struct json_doc *doc, struct json_object *parent, const char *key, const char *text);
+void json_put_int(struct json_doc *doc, struct json_object *parent, const char *key, int64_t value);
+void json_put_bool(struct json_doc *doc, struct json_object *parent, const char *key, bool value);
+void json_put_time(struct json_doc *doc, struct json_object *parent, const char *key, unix_time time);
+/* Ids are strings, as JavaScript cannot hold 64 bits. */
+void json_put_id(struct json_doc *doc, struct json_object *parent, const char *key, int64_t id);
+struct json_object *json_put_object(struct json_doc *doc, struct json_object *parent, const char *key);
+struct json_object *json_put_array(struct json_doc *doc, struct json_object *parent, const char *key);
+
+/* Appends the document to `out`, on one line, and frees it. */
+enum status json_finish(struct json_doc *doc, struct buf *out);
+
+#endif

@@ -1,0 +1,171 @@
+#include "app/core/settings.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "app/core/file.h"
+#include "app/core/ini.h"
+#include "app/core/setting.h"
+
+#define SYSTEM_FILE "/etc/tidings/tidings.conf"
+#define VARIABLE_PREFIX "TIDINGS_"
+#define LARGEST_FILE (256 * KIB)
+#define AT(field) offsetof(struct settings, field)
+
+/* clang-format off */
+static const struct setting table[] = {
+    { "site.url",              SETTING_URL,        AT(site.url),              .fallback = "http://localhost" },
+    { "site.name",             SETTING_TEXT,       AT(site.name),             .fallback = "Tidings" },
+    { "site.contact",          SETTING_TEXT,       AT(site.contact),          .fallback = "" },
+    { "site.region",           SETTING_REGION,     AT(site.region),           .fallback = "all" },
+    { "site.extra_categories", SETTING_CATEGORIES, AT(site.extra_categories), .fallback = "" },
+
+    { "database.url",          SETTING_SECRET,     AT(database.url),          .fallback = "" },
+    { "database.timeout",      SETTING_SECONDS,    AT(database.timeout_ms),   .fallback = "2", 10, 600000 },
+
+    { "fetch.allow",           SETTING_NETWORKS,   AT(fetch.allow),           .fallback = "" },
+    { "fetch.public",          SETTING_SWITCH,     AT(fetch.public),          .fallback = "on" },
+    { "fetch.host_delay",      SETTING_SECONDS,    AT(fetch.host_delay_ms),   .fallback = "1", 0, 3600000 },
+    { "fetch.timeout",         SETTING_SECONDS,    AT(fetch.timeout_ms),      .fallback = "20", 100, 300000 },
+    { "fetch.max_size",        SETTING_BYTES,      AT(fetch.max_bytes),       .fallback = "16 MB", KIB, 64 * MIB },
+    { "fetch.max_redirects",   SETTING_COUNT,      AT(fetch.max_redirects),   .fallback = "8", 0, 30 },
+    { "fetch.max_items",       SETTING_COUNT,      AT(fetch.max_items),       .fallback = "5000", 1, 50000 },
+    { "fetch.concurrency",     SETTING_COUNT,      AT(fetch.concurrency),     .fallback = "200", 1, 2000 },
+
+    { "log.level",             SETTING_CHOICE,     AT(log.level), .fallback = "info", .choices = log_level_names },
+    { "log.file",              SETTING_TEXT,       AT(log.file),              .fallback = "" },
+};
+/* clang-format on */
+
+struct loading {
+    struct arena *arena;
+    struct settings *settings;
+    struct {
+        int line;
+        const char *value;
+    } seen[COUNT_OF(table)];
+};
+
+static char name_char(char c)
+{
+    return (char)(ascii_is_alnum(c) ? ascii_lower(c) : '_');
+}
+
+/* "fetch.host_delay" is also "Fetch.Host-Delay" and "FETCH_HOST_DELAY". */
+static const struct setting *find(struct span name)
+{
+    for (size_t i = 0; i < COUNT_OF(table); i++) {
+        size_t same = 0;
+        while (same < name.len && table[i].name[same] && name_char(table[i].name[same]) == name_char(name.data[same]))
+            same++;
+        if (same == name.len && !table[i].name[same])
+            return &table[i];
+    }
+    return NULL;
+}
+
+/* An empty value means the default. */
+static enum status assign(struct arena *arena, struct settings *settings, const struct setting *setting,
+                          struct span value)
+{
+    void *field = (char *)settings + setting->offset;
+    const enum status st = setting_read(arena, setting, value.len ? value : span_of(setting->fallback), field);
+    return st == ST_OK ? arena_status(arena) : st;
+}
+
+static enum status refuse_unknown(struct arena *arena, const char *name, struct span section)
+{
+    struct buf known = buf_in(arena);
+    for (size_t i = 0; i < COUNT_OF(table); i++) {
+        struct span key = span_of(table[i].name);
+        if (text_equal(span_dup(arena, span_cut(&key, ".")), span_dup_lower(arena, section)))
+            buf_printf(&known, "%s%s", known.len ? ", " : "; this section has ", key.data);
+    }
+    return status_fail(ST_INVALID, "unknown setting %s%.*s", name, SPAN_ARG(buf_span(&known)));
+}
+
+static enum status on_entry(void *context, const struct ini_entry *entry)
+{
+    struct loading *loading = context;
+    const char *name = arena_printf(loading->arena, "%.*s%s%.*s", SPAN_ARG(entry->section),
+                                    entry->section.len ? "." : "", SPAN_ARG(entry->key));
+    if (!name)
+        return arena_status(loading->arena);
+    const struct setting *setting = find(span_of(name));
+    if (!setting) /* a full name, as the docs spell it, is right under any heading */
+        setting = find(entry->key);
+    if (!setting)
+        return refuse_unknown(loading->arena, name, entry->section);
+
+    const size_t index = (size_t)(setting - table);
+    if (loading->seen[index].line && !span_is(entry->value, loading->seen[index].value))
+        return status_fail(ST_INVALID, "%s has another value on line %d; keep one", name, loading->seen[index].line);
+    loading->seen[index].line = entry->line;
+    loading->seen[index].value = span_dup(loading->arena, entry->value);
+
+    const enum status st = assign(loading->arena, loading->settings, setting, entry->value);
+    return st == ST_OK ? ST_OK : status_wrap(st, "%s", setting->name);
+}
+
+static enum status load_file(struct arena *arena, struct settings *settings)
+{
+    struct span text;
+    enum status st = file_read(arena, settings->path, LARGEST_FILE, &text);
+    if (st != ST_OK)
+        return st;
+    st = file_decode_text(arena, text, &text);
+    if (st != ST_OK)
+        return status_wrap(st, "%s", settings->path);
+    return ini_read(settings->path, text, on_entry, &(struct loading){ .arena = arena, .settings = settings });
+}
+
+static enum status load_environment(struct arena *arena, struct settings *settings)
+{
+    for (char **variable = environ; *variable; variable++) {
+        struct span value = span_of(*variable);
+        const struct span name = span_cut(&value, "=");
+        if (!span_starts(name, VARIABLE_PREFIX) || span_is(name, "TIDINGS_CONF"))
+            continue;
+        const struct setting *setting = find(span_skip(name, strlen(VARIABLE_PREFIX)));
+        /* Only a warning: an environment is shared with other programs, and with other releases. */
+        if (!setting) {
+            log_warning("variable names no setting", log_text("variable", span_dup(arena, name)));
+            continue;
+        }
+        const enum status st = assign(arena, settings, setting, span_trim(value));
+        if (st != ST_OK)
+            return status_wrap(st, "%.*s", SPAN_ARG(name));
+    }
+    return ST_OK;
+}
+
+enum status settings_defaults(struct arena *arena, struct settings *out)
+{
+    *out = (struct settings){ 0 };
+    enum status st = ST_OK;
+    for (size_t i = 0; i < COUNT_OF(table) && st == ST_OK; i++)
+        st = assign(arena, out, &table[i], span_of(NULL));
+    return st;
+}
+
+enum status settings_load(struct arena *arena, const char *path, struct settings *out)
+{
+    enum status st = settings_defaults(arena, out);
+    if (text_is_empty(path))
+        path = getenv("TIDINGS_CONF");
+    if (text_is_empty(path))
+        path = access(SYSTEM_FILE, F_OK) == 0 ? SYSTEM_FILE : NULL;
+    out->path = path;
+    if (st == ST_OK && path)
+        st = load_file(arena, out);
+    return st == ST_OK ? load_environment(arena, out) : st;
+}
+
+void settings_describe(const struct settings *settings, struct buf *out)
+{
+    for (size_t i = 0; i < COUNT_OF(table); i++) {
+        buf_printf(out, "%s = ", table[i].name);
+        setting_show(&table[i], (const char *)settings + table[i].offset, out);
+        buf_add_char(out, '\n');
+    }
+}

@@ -1,0 +1,60 @@
+/* settings.h - everything that an operator can set: one INI file, overridden by TIDINGS_SECTION_KEY variables.
+ *
+ * To add a setting, add its field here, its row in settings.c and its row in docs/settings.md. */
+#ifndef TIDINGS_CORE_SETTINGS_H
+#define TIDINGS_CORE_SETTINGS_H
+
+#include "app/core/buf.h"
+#include "app/core/log.h"
+#include "app/core/network.h"
+#include "app/core/region.h"
+
+struct site_settings {
+    const char *url; /* with no closing slash */
+    const char *name;
+    const char *contact;
+    struct region region;
+    struct text_list extra_categories;
+};
+
+struct database_settings {
+    const char *url;
+    int64_t timeout_ms;
+};
+
+struct fetch_settings {
+    struct network_list allow;
+    bool public;
+    int64_t host_delay_ms;
+    int64_t timeout_ms;
+    int64_t max_bytes;
+    int64_t max_redirects;
+    int64_t max_items;
+    int64_t concurrency;
+};
+
+struct log_settings {
+    int64_t level; /* an enum log_level */
+    const char *file;
+};
+
+/* Text that is not set is NULL. */
+struct settings {
+    const char *path; /* the file that was read, or NULL */
+    struct site_settings site;
+    struct database_settings database;
+    struct fetch_settings fetch;
+    struct log_settings log;
+};
+
+/* Reads the defaults, then the file, then the environment. The file is `path`, or else $TIDINGS_CONF, or else
+ * /etc/tidings/tidings.conf if there is one. ST_INVALID names an unknown key or a bad value, with its line. */
+enum status settings_load(struct arena *arena, const char *path, struct settings *out);
+
+/* The defaults alone. */
+enum status settings_defaults(struct arena *arena, struct settings *out);
+
+/* Appends a "section.key = value" line for every setting, with secrets starred out. */
+void settings_describe(const struct settings *settings, struct buf *out);
+
+#endif

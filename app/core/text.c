@@ -1,0 +1,133 @@
+#include "app/core/text.h"
+
+char *span_dup_lower(struct arena *arena, struct span span)
+{
+    char *copy = span_dup(arena, span);
+    for (size_t i = 0; copy && i < span.len; i++)
+        copy[i] = ascii_lower(copy[i]);
+    return copy;
+}
+
+static bool same_fold(const char *a, const char *b, size_t len)
+{
+    for (size_t i = 0; i < len; i++)
+        if (ascii_lower(a[i]) != ascii_lower(b[i]))
+            return false;
+    return true;
+}
+
+bool span_equal(struct span a, struct span b)
+{
+    return a.len == b.len && (a.len == 0 || memcmp(a.data, b.data, a.len) == 0);
+}
+
+bool span_is(struct span span, const char *text)
+{
+    return span_equal(span, span_of(text));
+}
+
+bool span_is_fold(struct span span, const char *text)
+{
+    for (size_t i = 0; i < span.len; i++)
+        if (!text[i] || ascii_lower(span.data[i]) != ascii_lower(text[i]))
+            return false;
+    return !text[span.len];
+}
+
+bool span_starts(struct span span, const char *prefix)
+{
+    const struct span wanted = span_of(prefix);
+    return span.len >= wanted.len && span_equal((struct span){ span.data, wanted.len }, wanted);
+}
+
+bool span_starts_fold(struct span span, const char *prefix)
+{
+    const size_t len = strlen(prefix);
+    return span.len >= len && same_fold(span.data, prefix, len);
+}
+
+bool span_ends_fold(struct span span, const char *suffix)
+{
+    const size_t len = strlen(suffix);
+    return span.len >= len && span_starts_fold(span_skip(span, span.len - len), suffix);
+}
+
+bool span_in_fold(struct span span, const char *const *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (span_is_fold(span, words[i]))
+            return true;
+    return false;
+}
+
+const char *span_find(struct span span, const char *needle)
+{
+    return span.len ? memmem(span.data, span.len, needle, strlen(needle)) : NULL;
+}
+
+const char *span_find_fold(struct span span, const char *needle)
+{
+    const size_t len = strlen(needle);
+    for (size_t i = 0; i < span.len && len <= span.len - i; i++)
+        if (same_fold(span.data + i, needle, len))
+            return span.data + i;
+    return NULL;
+}
+
+struct span span_trim(struct span span)
+{
+    while (span.len && ascii_is_space(span.data[span.len - 1]))
+        span.len--;
+    while (span.len && ascii_is_space(span.data[0]))
+        span = span_skip(span, 1);
+    return span;
+}
+
+static bool is_among(char c, const char *set)
+{
+    for (; *set; set++)
+        if (*set == c)
+            return true;
+    return false;
+}
+
+struct span span_cut(struct span *rest, const char *separators)
+{
+    struct span head = { rest->len ? rest->data : "", 0 };
+    while (head.len < rest->len && !is_among(head.data[head.len], separators))
+        head.len++;
+    *rest = span_skip(*rest, head.len + 1);
+    return head;
+}
+
+bool span_to_int(struct span span, int64_t min, int64_t max, int64_t *out)
+{
+    const bool negative = span_starts(span, "-");
+    const struct span digits = span_skip(span, negative);
+    int64_t value = 0;
+    for (size_t i = 0; i < digits.len; i++) {
+        const int digit = digits.data[i] - '0';
+        if (!ascii_is_digit(digits.data[i]) || value > (INT64_MAX - digit) / 10)
+            return false;
+        value = value * 10 + digit;
+    }
+    if (negative)
+        value = -value;
+    if (!digits.len || value < min || value > max)
+        return false;
+    *out = value;
+    return true;
+}
+
+bool text_equal(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+bool text_list_has(struct text_list list, const char *text)
+{
+    for (size_t i = 0; i < list.count; i++)
+        if (text_equal(list.items[i], text))
+            return true;
+    return false;
+}

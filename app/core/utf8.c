@@ -1,0 +1,163 @@
+#include "app/core/utf8.h"
+
+#include <stdlib.h>
+#include <utf8proc.h>
+
+enum {
+    FIRST_COMBINING = 0x300, /* text entirely below this is already NFC */
+    LONGEST_WORD = 40,       /* bytes given up to cut at a space; Chinese and Thai have none */
+};
+
+size_t utf8_decode(struct span text, int32_t *rune)
+{
+    if (text.len && (unsigned char)text.data[0] < 0x80) {
+        *rune = (unsigned char)text.data[0];
+        return 1;
+    }
+    const utf8proc_ssize_t len = utf8proc_iterate((const uint8_t *)text.data, (utf8proc_ssize_t)text.len, rune);
+    return len > 0 ? (size_t)len : 0;
+}
+
+static bool starts_with_eight_ascii(struct span text)
+{
+    uint64_t bytes = 0;
+    if (text.len < sizeof bytes)
+        return false;
+    memcpy(&bytes, text.data, sizeof bytes);
+    return !(bytes & 0x8080808080808080U);
+}
+
+size_t utf8_valid_prefix(struct span text)
+{
+    struct span rest = text;
+    while (rest.len) {
+        int32_t rune = 0;
+        const size_t len = starts_with_eight_ascii(rest) ? 8 : utf8_decode(rest, &rune);
+        if (!len)
+            break;
+        rest = span_skip(rest, len);
+    }
+    return text.len - rest.len;
+}
+
+void utf8_add(struct buf *out, int32_t rune)
+{
+    uint8_t bytes[4];
+    const utf8proc_ssize_t len = utf8proc_encode_char(utf8proc_codepoint_valid(rune) ? rune : UTF8_REPLACEMENT, bytes);
+    buf_add(out, bytes, (size_t)len);
+}
+
+int32_t utf8_from_windows_1252(unsigned char byte)
+{
+    static const uint16_t from_0x80[32] = {
+        0x20AC, 0x0081, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021, 0x02C6, 0x2030, 0x0160,
+        0x2039, 0x0152, 0x008D, 0x017D, 0x008F, 0x0090, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022,
+        0x2013, 0x2014, 0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0x009D, 0x017E, 0x0178,
+    };
+    return byte >= 0x80 && byte < 0xA0 ? from_0x80[byte - 0x80] : byte;
+}
+
+void utf8_add_mended(struct buf *out, struct span text)
+{
+    while (text.len) {
+        const size_t valid = utf8_valid_prefix(text);
+        buf_add(out, text.data, valid);
+        if (valid < text.len)
+            utf8_add(out, utf8_from_windows_1252((unsigned char)text.data[valid]));
+        text = span_skip(text, valid + 1);
+    }
+}
+
+static bool is_space(int32_t rune)
+{
+    if (rune < 0x80)
+        return ascii_is_space((char)rune);
+    return rune == 0x85 || rune == 0xA0 || rune == 0x1680 || (rune >= 0x2000 && rune <= 0x200A) || rune == 0x2028 ||
+           rune == 0x2029 || rune == 0x202F || rune == 0x205F || rune == 0x3000;
+}
+
+/* Joiners and direction marks stay: Persian, Indic scripts and emoji need them. */
+static bool is_unwanted(int32_t rune)
+{
+    const bool control = rune < 0x20 || (rune >= 0x7F && rune < 0xA0);
+    const bool direction_override = (rune >= 0x202A && rune <= 0x202E) || (rune >= 0x2066 && rune <= 0x2069);
+    return control || direction_override || rune == 0x200B || rune == 0xFEFF || rune == 0xFFFE || rune == 0xFFFF;
+}
+
+/* Ends a line that is at its limit, and has more to come, with an ellipsis in place of its last word or character. */
+static void add_ellipsis(struct buf *line)
+{
+    if (line->len) {
+        const char *space = memrchr(line->data, ' ', line->len);
+        if (space && (size_t)(line->data + line->len - space) <= LONGEST_WORD) {
+            line->len = (size_t)(space - line->data);
+        } else {
+            do
+                line->len--;
+            while (line->len && ((unsigned char)line->data[line->len] & 0xC0) == 0x80);
+        }
+    }
+    buf_add_text(line, "…");
+}
+
+static const char *composed(struct arena *arena, const char *text)
+{
+    char *normal = (char *)utf8proc_NFC((const uint8_t *)text);
+    if (!normal) {
+        arena->failed = true;
+        return NULL;
+    }
+    const char *result = text_equal(normal, text) ? text : arena_strdup(arena, normal);
+    free(normal);
+    return result;
+}
+
+/* Normalising costs more than all the rest, and only marks, conjoining Hangul and compatibility letters need it. */
+static bool may_need_composing(int32_t rune)
+{
+    if (rune < FIRST_COMBINING)
+        return false;
+    const utf8proc_property_t *property = utf8proc_get_property(rune);
+    const bool mark = property->category == UTF8PROC_CATEGORY_MN || property->category == UTF8PROC_CATEGORY_MC;
+    return mark || property->comp_exclusion || (rune >= 0x1100 && rune <= 0x11FF) ||
+           (rune >= 0x1F00 && rune <= 0x1FFF) || (rune >= 0x2126 && rune <= 0x212B) ||
+           (rune >= 0xF900 && rune <= 0xFAFF);
+}
+
+const char *utf8_line(struct arena *arena, struct span text, size_t max_chars)
+{
+    struct buf line = buf_in(arena);
+    size_t chars = 0;
+    bool space_due = false;
+    bool compose = false;
+
+    buf_reserve(&line, text.len / 2 < max_chars ? text.len : 2 * max_chars);
+    while (text.len) {
+        int32_t rune = 0;
+        const size_t len = utf8_decode(text, &rune);
+        const char *bytes = text.data;
+        text = span_skip(text, len ? len : 1);
+        if (!len)
+            rune = UTF8_REPLACEMENT;
+
+        if (is_space(rune)) {
+            space_due = chars > 0;
+        } else if (!is_unwanted(rune)) {
+            chars += 1 + (size_t)space_due;
+            if (chars > max_chars) {
+                add_ellipsis(&line);
+                break;
+            }
+            if (space_due)
+                buf_add_char(&line, ' ');
+            space_due = false;
+            compose = compose || may_need_composing(rune);
+            if (len == 1)
+                buf_add_char(&line, *bytes);
+            else
+                utf8_add(&line, rune);
+        }
+    }
+    const char *result = line.len ? buf_text(&line) : NULL;
+    return result && compose ? composed(arena, result) : result;
+}

@@ -1,0 +1,87 @@
+# How the programs are compiled. BUILD=dir chooses where; SANITIZE=1 adds ASan and UBSan; WERROR=1 stops at a warning.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+
+# The web program links no HTTP client, XML parser or image library: loading them makes plain CGI three times slower.
+COMMON_LIBRARIES := libpq json-c inih libutf8proc libidn2 libcrypto libxxhash libdeflate
+WEB_LIBRARIES := $(COMMON_LIBRARIES) fcgi
+JOB_LIBRARIES := $(COMMON_LIBRARIES) libcurl libxml-2.0 libpsl gumbo
+
+# Expanded on first use, which is after a missing package has been installed.
+library_cflags = $(eval library_cflags := $(patsubst -I%,-isystem %,\
+	$(shell pkg-config --cflags $(sort $(WEB_LIBRARIES) $(JOB_LIBRARIES)))))$(library_cflags)
+link_with = -Wl,--as-needed $(shell pkg-config --libs $(1)) -lm
+
+WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla \
+	-Wwrite-strings $(if $(WERROR),-Werror)
+ifdef SANITIZE
+MODE := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -O1 -DTIDINGS_SANITIZE
+else
+MODE := -fstack-protector-strong
+endif
+LANGUAGE = -std=c11 -D_GNU_SOURCE -I. -I$(BUILD)/gen $(library_cflags)
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(MODE) -MMD -MP
+LINK = $(CC) $(CFLAGS) $(MODE) $(LDFLAGS)
+
+objects_in = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %/main.c,$(wildcard $(addsuffix /*.c,$(1)))))
+COMMON_OBJECTS := $(call objects_in,app/core app/store) $(BUILD)/gen/queries.o $(BUILD)/gen/migrations.o
+WEB_OBJECTS := $(call objects_in,app/http app/site) $(BUILD)/gen/templates.o
+JOB_OBJECTS := $(call objects_in,jobs/*)
+GENERATED := $(addprefix $(BUILD)/gen/,queries.c migrations.c templates.c)
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
+BENCH_PROGRAMS := $(patsubst tests/bench/%.c,$(BUILD)/bench/%,$(wildcard tests/bench/*.c))
+
+.PHONY: programs unit-tests bench-programs generated always
+programs: $(BUILD)/tidings $(BUILD)/tidings.fcgi
+unit-tests: $(UNIT_TESTS)
+bench-programs: $(BENCH_PROGRAMS)
+generated: $(GENERATED)
+
+$(BUILD)/tidings: $(BUILD)/obj/jobs/cli/main.o $(BUILD)/libjobs.a $(BUILD)/libcommon.a
+	@echo "link $@"
+	@$(LINK) -o $@ $^ $(call link_with,$(JOB_LIBRARIES))
+
+$(BUILD)/tidings.fcgi: $(BUILD)/obj/app/main.o $(BUILD)/libweb.a $(BUILD)/libcommon.a
+	@echo "link $@"
+	@$(LINK) -o $@ $^ $(call link_with,$(WEB_LIBRARIES))
+
+# A unit test is named test_LAYER_subject.c, and links that layer and those below it.
+define unit_test_rule
+$(BUILD)/unit/test_$(1)_%: $(BUILD)/obj/tests/unit/test_$(1)_%.o $(2) $(BUILD)/libcommon.a
+	@mkdir -p $$(@D)
+	@$$(LINK) -o $$@ $$^ $$(call link_with,$(3) cmocka)
+endef
+$(eval $(call unit_test_rule,core,,$(COMMON_LIBRARIES)))
+$(eval $(call unit_test_rule,web,$(BUILD)/libweb.a,$(WEB_LIBRARIES)))
+$(eval $(call unit_test_rule,jobs,$(BUILD)/libjobs.a,$(JOB_LIBRARIES)))
+
+$(BUILD)/bench/%: $(BUILD)/obj/tests/bench/%.o $(BUILD)/libjobs.a $(BUILD)/libcommon.a
+	@mkdir -p $(@D)
+	@$(LINK) -o $@ $^ $(call link_with,$(JOB_LIBRARIES) fcgi)
+
+$(BUILD)/libcommon.a: $(COMMON_OBJECTS)
+$(BUILD)/libweb.a: $(WEB_OBJECTS)
+$(BUILD)/libjobs.a: $(JOB_OBJECTS)
+$(BUILD)/%.a:
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/obj/%.o: %.c conf/build/programs.mk | $(GENERATED)
+	@echo "cc $<"
+	@mkdir -p $(@D)
+	@$(COMPILE) -c -o $@ $<
+
+$(BUILD)/gen/%.o: $(BUILD)/gen/%.c
+	@$(COMPILE) -c -o $@ $<
+
+# Always run, since make cannot see a file being removed; the script touches nothing that is unchanged.
+$(BUILD)/gen/queries.c: always
+	@conf/build/embed.sh $(basename $@) SQL $(sort $(wildcard sql/queries/*.sql))
+$(BUILD)/gen/migrations.c: always
+	@conf/build/embed.sh $(basename $@) MIGRATION $(sort $(wildcard sql/migrations/*.sql))
+$(BUILD)/gen/templates.c: always
+	@conf/build/embed.sh $(basename $@) TEMPLATE $(sort $(wildcard app/*/templates/*))
+
+.SECONDARY:
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
