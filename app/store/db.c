@@ -1,0 +1,289 @@
+#include "app/store/db.h"
+
+#include <assert.h>
+#include <errno.h>
+#include <libpq-fe.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "app/core/log.h"
+
+#define NO_DEADLINE INT64_MAX
+
+enum { MAX_PARAMETERS = 48, BINARY = 1 };
+
+struct db {
+    struct db_options options;
+    PGconn *connection;
+    bool in_transaction;
+    bool prepared[SQL_COUNT];
+};
+
+enum status db_create(const struct db_options *options, struct db **out)
+{
+    if (!options->url)
+        return status_fail(ST_INVALID, "database.url is not set; name the settings file with --config or TIDINGS_CONF");
+    /* libpq's own complaint is left out, as it can quote the password. */
+    PQconninfoOption *parsed = PQconninfoParse(options->url, NULL);
+    if (!parsed)
+        return status_fail(ST_INVALID, "database.url is not like postgresql://user@host/name or host=H dbname=N");
+    PQconninfoFree(parsed);
+
+    struct db *db = calloc(1, sizeof *db);
+    if (!db)
+        return status_fail(ST_NO_MEMORY, "out of memory");
+    db->options = *options;
+    *out = db;
+    return ST_OK;
+}
+
+static void disconnect(struct db *db)
+{
+    PQfinish(db->connection);
+    db->connection = NULL;
+    memset(db->prepared, 0, sizeof db->prepared);
+}
+
+void db_close(struct db *db)
+{
+    if (db)
+        disconnect(db);
+    free(db);
+}
+
+static enum status lose_connection(struct db *db, const char *cause)
+{
+    struct span lines = span_of(cause);
+    const struct span first_line = span_cut(&lines, "\n");
+    status_record(ST_UNAVAILABLE, "PostgreSQL: %.*s", SPAN_ARG(first_line));
+    disconnect(db);
+    return ST_UNAVAILABLE;
+}
+
+static enum status await_socket(struct db *db, short events, int64_t deadline)
+{
+    struct pollfd socket = { .fd = PQsocket(db->connection), .events = events };
+    int ready = 0;
+    do {
+        const int64_t left = deadline - clock_ms();
+        ready = poll(&socket, 1, deadline == NO_DEADLINE ? -1 : left > 0 ? (int)left : 0);
+    } while (ready < 0 && errno == EINTR);
+    return ready > 0 ? ST_OK : lose_connection(db, "no answer in time");
+}
+
+static enum status from_error(struct db *db, const PGresult *result, const char *what)
+{
+    const struct span state = span_of(PQresultErrorField(result, PG_DIAG_SQLSTATE));
+    const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
+    if (!state.len || !message)
+        return lose_connection(db, PQerrorMessage(db->connection));
+    /* Classes 08 and 57P: the connection failed, or the server is going down. 25006: it has become a standby. */
+    if (span_starts(state, "08") || span_starts(state, "57P") || span_is(state, "25006"))
+        return lose_connection(db, message);
+
+    enum status st = ST_FAILED;
+    if (span_is(state, "23505") || span_is(state, "23503") || span_starts(state, "40"))
+        st = ST_CONFLICT;
+    else if (span_starts(state, "53") || span_starts(state, "57"))
+        st = ST_UNAVAILABLE; /* out of disk or memory; cancelled */
+    return status_fail(st, "PostgreSQL: %s (%s)", message, what);
+}
+
+/* Finishes sending what libpq has queued, then waits until a result can be taken without blocking. */
+static enum status await_result(struct db *db, int64_t deadline)
+{
+    for (;;) {
+        const int unsent = PQflush(db->connection);
+        if (unsent == 0 && !PQisBusy(db->connection))
+            return ST_OK;
+        if (unsent < 0)
+            return lose_connection(db, PQerrorMessage(db->connection));
+        const enum status st = await_socket(db, unsent ? POLLIN | POLLOUT : POLLIN, deadline);
+        if (st != ST_OK)
+            return st;
+        if (!PQconsumeInput(db->connection))
+            return lose_connection(db, PQerrorMessage(db->connection));
+    }
+}
+
+/* Collects the answer to what a PQsend call sent. On success the caller clears *out, if it asked for one. */
+static enum status collect(struct db *db, int sent, const char *what, PGresult **out)
+{
+    const int64_t timeout = db->options.statement_timeout_ms;
+    const int64_t deadline = timeout ? clock_ms() + timeout : NO_DEADLINE;
+    PGresult *last = NULL;
+    enum status st = sent ? await_result(db, deadline) : lose_connection(db, PQerrorMessage(db->connection));
+    while (st == ST_OK) {
+        PGresult *result = PQgetResult(db->connection);
+        if (!result)
+            break;
+        PQclear(last);
+        last = result;
+        st = await_result(db, deadline);
+    }
+    if (st == ST_OK && PQresultStatus(last) != PGRES_COMMAND_OK && PQresultStatus(last) != PGRES_TUPLES_OK)
+        st = from_error(db, last, what);
+    if (st == ST_OK && out)
+        *out = last;
+    else
+        PQclear(last);
+    return st;
+}
+
+static enum status run_text(struct db *db, const char *sql, const char *what)
+{
+    return collect(db, PQsendQuery(db->connection, sql), what, NULL);
+}
+
+static void log_notice(void *unused, const char *message)
+{
+    (void)unused;
+    log_debug("database notice", log_text("message", message));
+}
+
+enum status db_connect(struct db *db)
+{
+    if (db->connection)
+        return ST_OK;
+    if (db->in_transaction)
+        return status_fail(ST_UNAVAILABLE, "PostgreSQL: the connection was lost in a transaction");
+
+    /* libpq counts whole seconds, for each host in turn. What the URL says overrides what comes before it. */
+    char seconds[24];
+    snprintf(seconds, sizeof seconds, "%d", (int)((db->options.connect_timeout_ms + 999) / 1000));
+    const char *const keys[] = { "connect_timeout", "application_name", "dbname", "client_encoding", NULL };
+    const char *const values[] = { seconds, db->options.name, db->options.url, "UTF8", NULL };
+    db->connection = PQconnectdbParams(keys, values, true);
+    if (PQstatus(db->connection) != CONNECTION_OK || PQsetnonblocking(db->connection, true) != 0)
+        return lose_connection(db, PQerrorMessage(db->connection));
+    PQsetNoticeProcessor(db->connection, log_notice, NULL);
+    const enum status st = run_text(db, SQL_SESSION_SETUP->text, SQL_SESSION_SETUP->name);
+    if (st != ST_OK)
+        disconnect(db);
+    return st;
+}
+
+/* An idle connection is silent, so one with something to read has been closed by a restart. Seeing that before a
+ * statement is sent saves both failing it and wondering whether it ran. */
+static enum status connect_afresh_if_closed(struct db *db)
+{
+    if (db->connection && !db->in_transaction) {
+        struct pollfd socket = { .fd = PQsocket(db->connection), .events = POLLIN };
+        if (poll(&socket, 1, 0) > 0)
+            disconnect(db);
+    }
+    return db_connect(db);
+}
+
+static enum status execute(struct db *db, const struct embedded *query, struct db_args args, PGresult **out)
+{
+    assert(args.count <= MAX_PARAMETERS && query == &queries[query->index]);
+    Oid types[MAX_PARAMETERS];
+    const char *values[MAX_PARAMETERS];
+    int lengths[MAX_PARAMETERS];
+    int formats[MAX_PARAMETERS];
+    for (size_t i = 0; i < args.count; i++) {
+        const struct span bytes = db_value_bytes(&args.values[i]);
+        types[i] = args.values[i].type;
+        values[i] = bytes.data;
+        lengths[i] = (int)bytes.len;
+        formats[i] = BINARY;
+    }
+
+    const int count = (int)args.count;
+    enum status st = connect_afresh_if_closed(db);
+    if (st == ST_OK && !db->prepared[query->index]) {
+        st = collect(db, PQsendPrepare(db->connection, query->name, query->text, count, types), query->name, NULL);
+        db->prepared[query->index] = st == ST_OK;
+    }
+    if (st != ST_OK)
+        return st;
+    const int sent = PQsendQueryPrepared(db->connection, query->name, count, values, lengths, formats, BINARY);
+    return collect(db, sent, query->name, out);
+}
+
+static enum status copy_rows(struct arena *arena, const PGresult *result, struct db_rows *out)
+{
+    const int rows = PQntuples(result);
+    const int columns = PQnfields(result);
+    struct db_column *heads = arena_alloc_array(arena, (size_t)columns, sizeof *heads);
+    struct span *cells = arena_alloc_array(arena, (size_t)rows * (size_t)columns, sizeof *cells);
+    if (!heads || !cells)
+        return arena_status(arena);
+    *out = (struct db_rows){ .count = (size_t)rows, .width = (size_t)columns, .columns = heads, .cells = cells };
+
+    for (int column = 0; column < columns; column++)
+        heads[column] = (struct db_column){ arena_strdup(arena, PQfname(result, column)), PQftype(result, column) };
+    for (int row = 0; row < rows; row++) {
+        for (int column = 0; column < columns; column++, cells++) {
+            cells->len = (size_t)PQgetlength(result, row, column);
+            if (cells->len || !PQgetisnull(result, row, column))
+                cells->data = arena_copy(arena, PQgetvalue(result, row, column), cells->len);
+        }
+    }
+    return arena_status(arena);
+}
+
+enum status db_query(struct db *db, struct arena *arena, const struct embedded *query, struct db_args args,
+                     struct db_rows *out)
+{
+    /* After a failed allocation, a value that looks absent may only have been lost. */
+    enum status st = arena_status(arena);
+    PGresult *result = NULL;
+    if (st == ST_OK)
+        st = execute(db, query, args, &result);
+    if (st == ST_OK && out)
+        st = copy_rows(arena, result, out);
+    PQclear(result);
+    return st;
+}
+
+enum status db_one(struct db *db, struct arena *arena, const struct embedded *query, struct db_args args,
+                   struct db_row *out)
+{
+    struct db_rows rows = { 0 };
+    const enum status st = db_query(db, arena, query, args, &rows);
+    if (st != ST_OK)
+        return st;
+    if (!rows.count)
+        return status_fail(ST_NOT_FOUND, "not found");
+    *out = db_row_at(&rows, 0);
+    return ST_OK;
+}
+
+enum status db_run(struct db *db, struct arena *arena, const struct embedded *query, struct db_args args)
+{
+    return db_query(db, arena, query, args, NULL);
+}
+
+enum status db_script(struct db *db, const struct embedded *script)
+{
+    const enum status st = connect_afresh_if_closed(db);
+    return st == ST_OK ? run_text(db, script->text, script->name) : st;
+}
+
+enum status db_begin(struct db *db)
+{
+    assert(!db->in_transaction);
+    enum status st = connect_afresh_if_closed(db);
+    if (st == ST_OK)
+        st = run_text(db, "BEGIN", "begin");
+    db->in_transaction = st == ST_OK;
+    return st;
+}
+
+enum status db_end(struct db *db, enum status st)
+{
+    if (!db->in_transaction) /* db_begin() failed */
+        return st;
+    if (st == ST_OK)
+        st = db_connect(db);
+    db->in_transaction = false;
+    if (st == ST_OK)
+        return run_text(db, "COMMIT", "commit");
+    /* Closing rolls back too, and with no error that could hide the first. */
+    if (db->connection && (st == ST_UNAVAILABLE || run_text(db, "ROLLBACK", "rollback") != ST_OK))
+        disconnect(db);
+    return st;
+}

@@ -1,0 +1,48 @@
+/* db.h - one connection to PostgreSQL, and statements with typed values.
+ *
+ * Statements are the files in sql/queries/, prepared once on each connection. Values travel only as parameters.
+ * A connection is made on first use and again after it is lost, though never in the middle of a transaction.
+ *
+ * ST_UNAVAILABLE: no connection, or no answer in time. ST_CONFLICT: a unique key or a deadlock; try again. */
+#ifndef TIDINGS_STORE_DB_H
+#define TIDINGS_STORE_DB_H
+
+#include "app/core/embedded.h"
+#include "app/store/db_value.h"
+#include "queries.h"
+
+struct db;
+
+/* The strings must outlive the connection. */
+struct db_options {
+    const char *url;  /* a libpq connection string or URI */
+    const char *name; /* for pg_stat_activity */
+    int64_t connect_timeout_ms;
+    int64_t statement_timeout_ms; /* 0 for none. Kept by our own clock, so it holds when the server is frozen */
+};
+
+/* Does not connect yet. ST_INVALID if the URL is missing or malformed. */
+enum status db_create(const struct db_options *options, struct db **out);
+enum status db_connect(struct db *db);
+void db_close(struct db *db);
+
+/* The rows, and all that is read from them, live in `arena`. */
+enum status db_query(struct db *db, struct arena *arena, const struct embedded *query, struct db_args args,
+                     struct db_rows *out);
+
+/* The first row; ST_NOT_FOUND if there is none. */
+enum status db_one(struct db *db, struct arena *arena, const struct embedded *query, struct db_args args,
+                   struct db_row *out);
+
+/* For a statement whose rows, if any, are of no interest. */
+enum status db_run(struct db *db, struct arena *arena, const struct embedded *query, struct db_args args);
+
+/* Several statements with no parameters: a migration. */
+enum status db_script(struct db *db, const struct embedded *script);
+
+enum status db_begin(struct db *db);
+
+/* Commits if `st` is ST_OK, and otherwise rolls back and returns `st` with its cause. */
+enum status db_end(struct db *db, enum status st);
+
+#endif

@@ -1,0 +1,69 @@
+#include "app/store/schema.h"
+
+#include "migrations.h"
+
+static struct fingerprint checksum(const struct embedded *migration)
+{
+    return FINGERPRINT((struct span){ migration->text, migration->size });
+}
+
+static enum status read_version(struct db *db, struct arena *arena, int *out)
+{
+    struct db_row row;
+    struct db_rows applied = { 0 };
+    enum status st = db_one(db, arena, SQL_SCHEMA_EXISTS, DB_NO_ARGS, &row);
+    if (st != ST_OK)
+        return st;
+    if (!text_equal(row_text(&row, "encoding"), "UTF8"))
+        return status_fail(ST_FAILED, "the database's encoding is %s; create it with ENCODING 'UTF8'",
+                           row_text(&row, "encoding"));
+    if (row_bool(&row, "found"))
+        st = db_query(db, arena, SQL_SCHEMA_APPLIED, DB_NO_ARGS, &applied);
+    if (st != ST_OK)
+        return st;
+
+    if (applied.count > MIGRATION_COUNT)
+        return status_fail(ST_FAILED, "the schema is at version %zu, but this release knows only %d; upgrade Tidings",
+                           applied.count, MIGRATION_COUNT);
+    for (size_t i = 0; i < applied.count; i++) {
+        row = db_row_at(&applied, i);
+        if (!fingerprint_equal(row_fingerprint(&row, "checksum"), checksum(&migrations[i])))
+            return status_fail(ST_FAILED, "migration %s differs from the one applied to this database",
+                               migrations[i].name);
+    }
+    *out = (int)applied.count;
+    return ST_OK;
+}
+
+static enum status apply(struct db *db, struct arena *arena, const struct embedded *migration)
+{
+    const enum status st = db_script(db, migration);
+    if (st != ST_OK)
+        return st;
+    return db_run(
+        db, arena, SQL_SCHEMA_RECORD,
+        DB_ARGS(db_int((int64_t)migration->index + 1), db_text(migration->name), db_fingerprint(checksum(migration))));
+}
+
+enum status schema_migrate(struct db *db, struct arena *arena, struct schema_change *out)
+{
+    *out = (struct schema_change){ .to = MIGRATION_COUNT };
+    enum status st = db_begin(db);
+    if (st == ST_OK)
+        st = db_script(db, SQL_SCHEMA_LOCK);
+    if (st == ST_OK)
+        st = read_version(db, arena, &out->from);
+    for (int i = out->from; st == ST_OK && i < MIGRATION_COUNT; i++)
+        st = apply(db, arena, &migrations[i]);
+    return db_end(db, st);
+}
+
+enum status schema_check(struct db *db, struct arena *arena)
+{
+    int version = 0;
+    const enum status st = read_version(db, arena, &version);
+    if (st == ST_OK && version < MIGRATION_COUNT)
+        return status_fail(ST_FAILED, "the schema is at version %d and this release needs %d; run: tidings migrate",
+                           version, MIGRATION_COUNT);
+    return st;
+}
