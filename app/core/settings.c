@@ -31,6 +31,7 @@ static const struct setting table[] = {
     { "fetch.max_redirects",   SETTING_COUNT,      AT(fetch.max_redirects),   .fallback = "8", 0, 30 },
     { "fetch.max_items",       SETTING_COUNT,      AT(fetch.max_items),       .fallback = "5000", 1, 50000 },
     { "fetch.concurrency",     SETTING_COUNT,      AT(fetch.concurrency),     .fallback = "200", 1, 2000 },
+    { "fetch.ca_file",         SETTING_TEXT,       AT(fetch.ca_file),         .fallback = "" },
 
     { "log.level",             SETTING_CHOICE,     AT(log.level), .fallback = "info", .choices = log_level_names },
     { "log.file",              SETTING_TEXT,       AT(log.file),              .fallback = "" },

@@ -31,6 +31,7 @@ struct fetch_settings {
     int64_t max_redirects;
     int64_t max_items;
     int64_t concurrency;
+    const char *ca_file;
 };
 
 struct log_settings {

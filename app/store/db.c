@@ -11,7 +11,7 @@
 
 #define NO_DEADLINE INT64_MAX
 
-enum { MAX_PARAMETERS = 48, BINARY = 1 };
+enum { MAX_PARAMETERS = 48, BINARY = 1, TRANSACTION_ATTEMPTS = 6 };
 
 struct db {
     struct db_options options;
@@ -263,20 +263,15 @@ enum status db_script(struct db *db, const struct embedded *script)
     return st == ST_OK ? run_text(db, script->text, script->name) : st;
 }
 
-enum status db_begin(struct db *db)
+static enum status try_transaction(struct db *db, enum status (*work)(void *context), void *context)
 {
-    assert(!db->in_transaction);
     enum status st = connect_afresh_if_closed(db);
     if (st == ST_OK)
         st = run_text(db, "BEGIN", "begin");
-    db->in_transaction = st == ST_OK;
-    return st;
-}
-
-enum status db_end(struct db *db, enum status st)
-{
-    if (!db->in_transaction) /* db_begin() failed */
+    if (st != ST_OK)
         return st;
+    db->in_transaction = true;
+    st = work(context);
     if (st == ST_OK)
         st = db_connect(db);
     db->in_transaction = false;
@@ -285,5 +280,16 @@ enum status db_end(struct db *db, enum status st)
     /* Closing rolls back too, and with no error that could hide the first. */
     if (db->connection && (st == ST_UNAVAILABLE || run_text(db, "ROLLBACK", "rollback") != ST_OK))
         disconnect(db);
+    return st;
+}
+
+enum status db_transaction(struct db *db, enum status (*work)(void *context), void *context)
+{
+    assert(!db->in_transaction);
+    enum status st = try_transaction(db, work, context);
+    for (int64_t attempt = 1; st == ST_CONFLICT && attempt < TRANSACTION_ATTEMPTS; attempt++) {
+        clock_sleep_ms(random_between(0, 10 * attempt));
+        st = try_transaction(db, work, context);
+    }
     return st;
 }

@@ -40,9 +40,8 @@ enum status db_run(struct db *db, struct arena *arena, const struct embedded *qu
 /* Several statements with no parameters: a migration. */
 enum status db_script(struct db *db, const struct embedded *script);
 
-enum status db_begin(struct db *db);
-
-/* Commits if `st` is ST_OK, and otherwise rolls back and returns `st` with its cause. */
-enum status db_end(struct db *db, enum status st);
+/* Commits if `work` returns ST_OK, and otherwise rolls back and returns its status. After ST_CONFLICT it runs `work`
+ * again, a few times, so `work` must start afresh each time. */
+enum status db_transaction(struct db *db, enum status (*work)(void *context), void *context);
 
 #endif

@@ -6,7 +6,7 @@
 #define POSTGRES_EPOCH INT64_C(946684800) /* the start of 2000 */
 #define MICROSECONDS INT64_C(1000000)
 
-enum { TYPE_INT2 = 21, TYPE_INT4 = 23, TYPE_TEXT_ARRAY = 1009 };
+enum { TYPE_INT2 = 21, TYPE_INT4 = 23, TYPE_TEXT_ARRAY = 1009, TYPE_INT_ARRAY = 1016 };
 
 /* How a one-dimensional array starts. Each element follows as a length, or -1 for NULL, and its bytes. */
 struct array_header {
@@ -71,6 +71,14 @@ struct db_value db_texts(struct arena *arena, struct text_list list)
     return db_array_value(&array);
 }
 
+struct db_value db_ints(struct arena *arena, struct int_list list)
+{
+    struct db_array array = db_array_make(arena, DB_INT);
+    for (size_t i = 0; i < list.count; i++)
+        db_array_add(&array, db_int(list.items[i]));
+    return db_array_value(&array);
+}
+
 struct span db_value_bytes(const struct db_value *value)
 {
     if (value->null)
@@ -101,7 +109,7 @@ static uint32_t array_type_of(enum db_type element)
     case DB_BOOL:
         return 1000;
     case DB_INT:
-        return 1016;
+        return TYPE_INT_ARRAY;
     case DB_TIME:
         return 1185;
     case DB_FINGERPRINT:
@@ -192,24 +200,44 @@ struct fingerprint row_fingerprint(struct db_row *row, const char *column)
     return fingerprint;
 }
 
+/* Returns how many elements an array has, and leaves *cell at the first. */
+static size_t open_array(struct span *cell)
+{
+    if (cell->len <= sizeof(struct array_header)) /* NULL, or empty and so without dimensions */
+        return 0;
+    const size_t count = (size_t)read_integer(cell->data + offsetof(struct array_header, count), sizeof(uint32_t));
+    *cell = span_skip(*cell, sizeof(struct array_header));
+    return count;
+}
+
+static struct span next_element(struct span *rest)
+{
+    const int64_t len = read_integer(rest->data, sizeof(uint32_t));
+    const struct span element = { len < 0 ? NULL : rest->data + sizeof(uint32_t), len < 0 ? 0 : (size_t)len };
+    *rest = span_skip(*rest, sizeof(uint32_t) + element.len);
+    return element;
+}
+
 struct text_list row_texts(struct db_row *row, const char *column, struct arena *arena)
 {
-    const struct span cell = cell_of(row, column, TYPE_TEXT_ARRAY);
-    if (cell.len <= sizeof(struct array_header)) /* NULL, or empty and so without dimensions */
-        return (struct text_list){ 0 };
-    const size_t count = (size_t)read_integer(cell.data + offsetof(struct array_header, count), sizeof(uint32_t));
-    const char **items = arena_alloc_array(arena, count, sizeof *items);
-    if (!items)
-        return (struct text_list){ 0 };
-
-    const char *at = cell.data + sizeof(struct array_header);
-    for (size_t i = 0; i < count; i++) {
-        const int64_t len = read_integer(at, sizeof(uint32_t));
-        at += sizeof(uint32_t);
-        if (len >= 0) {
-            items[i] = arena_copy(arena, at, (size_t)len);
-            at += len;
-        }
+    struct span cell = cell_of(row, column, TYPE_TEXT_ARRAY);
+    const size_t count = open_array(&cell);
+    const char **items = count ? arena_alloc_array(arena, count, sizeof *items) : NULL;
+    for (size_t i = 0; items && i < count; i++) {
+        const struct span element = next_element(&cell);
+        items[i] = element.data ? span_dup(arena, element) : NULL;
     }
-    return (struct text_list){ items, count };
+    return (struct text_list){ items, items ? count : 0 };
+}
+
+struct int_list row_ints(struct db_row *row, const char *column, struct arena *arena)
+{
+    struct span cell = cell_of(row, column, TYPE_INT_ARRAY);
+    const size_t count = open_array(&cell);
+    int64_t *items = count ? arena_alloc_array(arena, count, sizeof *items) : NULL;
+    for (size_t i = 0; items && i < count; i++) {
+        const struct span element = next_element(&cell);
+        items[i] = read_integer(element.data, element.len);
+    }
+    return (struct int_list){ items, items ? count : 0 };
 }

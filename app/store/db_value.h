@@ -25,6 +25,11 @@ struct db_value {
     char small[16];
 };
 
+struct int_list {
+    const int64_t *items;
+    size_t count;
+};
+
 struct db_args {
     const struct db_value *values;
     size_t count;
@@ -42,6 +47,7 @@ struct db_value db_time(unix_time time);
 struct db_value db_fingerprint(struct fingerprint fingerprint);
 struct db_value db_null(enum db_type type);
 struct db_value db_texts(struct arena *arena, struct text_list list);
+struct db_value db_ints(struct arena *arena, struct int_list list);
 
 /* `data` is NULL for SQL's NULL. */
 struct span db_value_bytes(const struct db_value *value);
@@ -84,5 +90,6 @@ const char *row_text(struct db_row *row, const char *column);
 unix_time row_time(struct db_row *row, const char *column);
 struct fingerprint row_fingerprint(struct db_row *row, const char *column);
 struct text_list row_texts(struct db_row *row, const char *column, struct arena *arena);
+struct int_list row_ints(struct db_row *row, const char *column, struct arena *arena);
 
 #endif

@@ -45,17 +45,27 @@ static enum status apply(struct db *db, struct arena *arena, const struct embedd
         DB_ARGS(db_int((int64_t)migration->index + 1), db_text(migration->name), db_fingerprint(checksum(migration))));
 }
 
+struct upgrade {
+    struct db *db;
+    struct arena *arena;
+    struct schema_change *change;
+};
+
+static enum status apply_missing(void *context)
+{
+    const struct upgrade *upgrade = context;
+    enum status st = db_script(upgrade->db, SQL_SCHEMA_LOCK);
+    if (st == ST_OK)
+        st = read_version(upgrade->db, upgrade->arena, &upgrade->change->from);
+    for (int i = upgrade->change->from; st == ST_OK && i < MIGRATION_COUNT; i++)
+        st = apply(upgrade->db, upgrade->arena, &migrations[i]);
+    return st;
+}
+
 enum status schema_migrate(struct db *db, struct arena *arena, struct schema_change *out)
 {
     *out = (struct schema_change){ .to = MIGRATION_COUNT };
-    enum status st = db_begin(db);
-    if (st == ST_OK)
-        st = db_script(db, SQL_SCHEMA_LOCK);
-    if (st == ST_OK)
-        st = read_version(db, arena, &out->from);
-    for (int i = out->from; st == ST_OK && i < MIGRATION_COUNT; i++)
-        st = apply(db, arena, &migrations[i]);
-    return db_end(db, st);
+    return db_transaction(db, apply_missing, &(struct upgrade){ db, arena, out });
 }
 
 enum status schema_check(struct db *db, struct arena *arena)

@@ -6,13 +6,16 @@ CREATE TABLE publisher (
     name       text NOT NULL,
     named      boolean NOT NULL, -- false while the name is only its domain
     url        text NOT NULL,
+    home       text COLLATE "C" NOT NULL, -- the domain that its feeds say they belong to, whoever owns it
     created_at timestamptz NOT NULL DEFAULT now()
 );
+CREATE INDEX ON publisher (home);
 
 -- Who owns which addresses. A domain is what outlet_domain() gives: example.org, someone.blogspot.com.
 CREATE TABLE publisher_domain (
     domain       text COLLATE "C" PRIMARY KEY,
-    publisher_id bigint NOT NULL REFERENCES publisher ON DELETE CASCADE
+    publisher_id bigint NOT NULL REFERENCES publisher ON DELETE CASCADE,
+    proven       boolean NOT NULL -- it serves a feed from there, or the operator says so; not only a feed's word
 );
 CREATE INDEX ON publisher_domain (publisher_id);
 
@@ -24,39 +27,40 @@ CREATE TABLE site (
 );
 
 CREATE TABLE source (
-    id             bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    publisher_id   bigint NOT NULL REFERENCES publisher ON DELETE CASCADE,
-    url            text NOT NULL,
-    url_key        uuid NOT NULL UNIQUE,
-    site           text COLLATE "C" NOT NULL REFERENCES site,
-    title          text,
-    settled        boolean NOT NULL, -- false until the feed has said whose it is
-    region         text,
-    category       text,
-    timezone       text,
-    tier           text NOT NULL DEFAULT 'medium' CHECK (tier IN ('high', 'medium', 'low', 'dormant')),
-    tier_pinned    boolean NOT NULL DEFAULT false,
-    state          text NOT NULL DEFAULT 'active' CHECK (state IN ('active', 'paused', 'retired')),
-    created_at     timestamptz NOT NULL DEFAULT now(),
+    id            bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    publisher_id  bigint NOT NULL REFERENCES publisher ON DELETE CASCADE,
+    url           text NOT NULL,
+    url_key       uuid NOT NULL UNIQUE,
+    site          text COLLATE "C" NOT NULL REFERENCES site,
+    title         text,
+    settled       boolean NOT NULL, -- false until the feed has said whose it is
+    region        text,
+    category      text,
+    timezone      text,
+    tier          text NOT NULL DEFAULT 'medium' CHECK (tier IN ('high', 'medium', 'low', 'dormant')),
+    tier_pinned   boolean NOT NULL DEFAULT false,
+    state         text NOT NULL DEFAULT 'active' CHECK (state IN ('active', 'paused', 'retired')),
+    created_at    timestamptz NOT NULL DEFAULT now(),
 
-    next_poll_at   timestamptz NOT NULL DEFAULT now(),
-    leased_until   timestamptz NOT NULL DEFAULT '-infinity',
-    claimed_at     timestamptz NOT NULL DEFAULT '-infinity',
-    polled_at      timestamptz,
-    succeeded_at   timestamptz,
-    failures       integer NOT NULL DEFAULT 0, -- in a row
-    result         text,
+    next_poll_at  timestamptz NOT NULL DEFAULT now(),
+    held_until    timestamptz NOT NULL DEFAULT '-infinity', -- its Retry-After, which even a forced poll obeys
+    claim         bigint NOT NULL DEFAULT 0, -- counts claims, so that a poller can tell that it was overtaken
+    claimed_by    integer,                   -- the poller's backend; the lease ends early if that is gone
+    leased_until  timestamptz NOT NULL DEFAULT '-infinity',
+    polled_at     timestamptz,
+    succeeded_at  timestamptz,
+    failures      integer NOT NULL DEFAULT 0, -- in a row
+    result        text,
 
-    etag           text,
-    last_modified  text,
-    body_key       uuid,
-    fetched_at     timestamptz, -- when a whole body last came
-    moving_to      text,        -- the target of a permanent redirect seen once
-    guids_suspect  boolean NOT NULL DEFAULT false,
-    recent_arrivals bigint[] NOT NULL DEFAULT '{}' -- when its newest articles were published; sets the tier
+    etag          text,
+    last_modified text,
+    body_key      uuid,
+    fetched_at    timestamptz, -- when a whole body last came
+    moving_to     text,        -- the target of a permanent redirect seen once
+    guids_suspect boolean NOT NULL DEFAULT false,
+    history       bigint[] NOT NULL DEFAULT '{}' -- when its newest articles were published, which sets the tier
 ) WITH (fillfactor = 70);
-CREATE INDEX ON source (publisher_id);
-CREATE INDEX ON source (site);
+CREATE INDEX ON source (publisher_id, site);
 CREATE INDEX source_due ON source (next_poll_at) WHERE state = 'active';
 
 CREATE TABLE article (

@@ -1,5 +1,6 @@
 -- Run on each new connection. Every query here has one good plan, and planning or compiling it anew would cost more
--- than running it.
+-- than running it. A plan made while a table was small is kept as it grows, so none may count on scanning.
 SET plan_cache_mode = force_generic_plan;
+SET enable_seqscan = off;
 SET jit = off;
 SET timezone = 'UTC';
