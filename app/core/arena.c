@@ -15,6 +15,7 @@ enum { SHARE_BLOCKS = true };
 #endif
 
 #define BLOCK_SIZE (128 * KIB)
+#define FIRST_BLOCK_SIZE (2 * KIB) /* a poller has thousands of arenas that hold a few strings */
 
 struct arena_block {
     struct arena_block *next;
@@ -37,7 +38,7 @@ static void *refuse(struct arena *arena)
 static char *take_from_new_block(struct arena *arena, size_t size)
 {
     const bool alone = !SHARE_BLOCKS || size > BLOCK_SIZE / 2;
-    const size_t block_size = alone ? size : BLOCK_SIZE;
+    const size_t block_size = alone ? size : !arena->blocks && size <= FIRST_BLOCK_SIZE ? FIRST_BLOCK_SIZE : BLOCK_SIZE;
     struct arena_block *block = malloc(sizeof *block + block_size);
     if (!block)
         return refuse(arena);

@@ -252,6 +252,16 @@ enum status db_one(struct db *db, struct arena *arena, const struct embedded *qu
     return ST_OK;
 }
 
+enum status db_number(struct db *db, struct arena *arena, const struct embedded *query, struct db_args args,
+                      int64_t *out)
+{
+    struct db_row row;
+    const enum status st = db_one(db, arena, query, args, &row);
+    if (st == ST_OK)
+        *out = row_int(&row, row.columns[0].name);
+    return st;
+}
+
 enum status db_run(struct db *db, struct arena *arena, const struct embedded *query, struct db_args args)
 {
     return db_query(db, arena, query, args, NULL);

@@ -34,6 +34,10 @@ enum status db_query(struct db *db, struct arena *arena, const struct embedded *
 enum status db_one(struct db *db, struct arena *arena, const struct embedded *query, struct db_args args,
                    struct db_row *out);
 
+/* The one column of the first row. */
+enum status db_number(struct db *db, struct arena *arena, const struct embedded *query, struct db_args args,
+                      int64_t *out);
+
 /* For a statement whose rows, if any, are of no interest. */
 enum status db_run(struct db *db, struct arena *arena, const struct embedded *query, struct db_args args);
 

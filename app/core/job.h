@@ -1,0 +1,23 @@
+/* job.h - when a job should stop: at SIGTERM, SIGINT or SIGHUP, or when its time is spent. */
+#ifndef TIDINGS_CORE_JOB_H
+#define TIDINGS_CORE_JOB_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct job {
+    bool follow;         /* stay and wait for more work */
+    int64_t deadline_ms; /* on clock_ms() */
+};
+
+/* Takes over the stop signals. `seconds` is 0 for no time limit. */
+struct job job_start(bool follow, int64_t seconds);
+
+/* Once false, a job takes no new work. It finishes what it has, unless it was also signalled. */
+bool job_may_continue(const struct job *job);
+bool job_was_signalled(void);
+
+/* Sleeps, but not past the job's end. */
+void job_rest(const struct job *job, int64_t ms);
+
+#endif

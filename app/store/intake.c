@@ -1,0 +1,147 @@
+#include "app/store/intake.h"
+
+enum status intake_begin(struct db *db, struct arena *arena, int64_t source_id, struct intake_source *out)
+{
+    struct db_row row;
+    const enum status st = db_one(db, arena, SQL_INTAKE_BEGIN, DB_ARGS(db_id(source_id)), &row);
+    if (st != ST_OK)
+        return st;
+    *out = (struct intake_source){
+        .id = source_id,
+        .publisher_id = row_int(&row, "publisher_id"),
+        .region = row_text(&row, "region"),
+        .category = row_text(&row, "category"),
+        .domains = row_texts(&row, "domains", arena),
+    };
+    return arena_status(arena);
+}
+
+static struct article_record read_record(struct db_row *row, struct arena *arena)
+{
+    return (struct article_record){
+        .id = row_int(row, "id"),
+        .version = row_int(row, "version"),
+        .published_at = row_time(row, "published_at"),
+        .publisher_id = row_int(row, "publisher_id"),
+        .origin_id = row_int(row, "origin_id"),
+        .origin_rank = (enum origin_rank)row_int(row, "origin_rank"),
+        .url_key = row_fingerprint(row, "url_key"),
+        .content_key = row_fingerprint(row, "content_key"),
+        .url = row_text(row, "url"),
+        .title = row_text(row, "title"),
+        .summary = row_text(row, "summary"),
+        .author = row_text(row, "author"),
+        .language = row_text(row, "language"),
+        .image_url = row_text(row, "image_url"),
+        .regions = row_texts(row, "regions", arena),
+        .categories = row_texts(row, "categories", arena),
+        .tags = row_texts(row, "tags", arena),
+        .media = row_texts(row, "media", arena),
+    };
+}
+
+enum status intake_find(struct db *db, struct arena *arena, int64_t source_id, const struct fingerprint *keys,
+                        size_t count, struct intake_found *out)
+{
+    struct db_array asked = db_array_make(arena, DB_FINGERPRINT);
+    for (size_t i = 0; i < count; i++)
+        db_array_add(&asked, db_fingerprint(keys[i]));
+    struct db_rows rows;
+    const enum status st =
+        db_query(db, arena, SQL_INTAKE_FIND, DB_ARGS(db_id(source_id), db_array_value(&asked)), &rows);
+    if (st != ST_OK)
+        return st;
+
+    *out = (struct intake_found){ .articles = arena_alloc_array(arena, rows.count, sizeof *out->articles) };
+    for (size_t i = 0; out->articles && i < rows.count; i++) {
+        struct db_row row = db_row_at(&rows, i);
+        const struct int_list found_by = row_ints(&row, "keys", arena);
+        if (row_bool(&row, "buried")) {
+            out->buried = found_by;
+            continue;
+        }
+        struct known_article *known = &out->articles[out->count++];
+        known->keys = found_by;
+        known->record = read_record(&row, arena);
+        known->listing = (struct listing){ row_fingerprint(&row, "guid_key"), row_fingerprint(&row, "item_key") };
+    }
+    return arena_status(arena);
+}
+
+/* An array cannot hold arrays of different lengths, so a list travels as lines. No stored text has a line break. */
+static struct db_value as_lines(struct arena *arena, struct text_list list)
+{
+    struct buf lines = buf_in(arena);
+    for (size_t i = 0; i < list.count; i++) {
+        buf_add_text(&lines, i ? "\n" : "");
+        buf_add_text(&lines, list.items[i]);
+    }
+    return db_text(list.count ? buf_text(&lines) : "");
+}
+
+enum { WRITE_COLUMNS = 22 };
+
+/* In the order of intake_store.sql. */
+static void add_write(struct arena *arena, struct db_array columns[WRITE_COLUMNS], const struct intake_write *write)
+{
+    const struct article_record *record = &write->record;
+    const struct db_value values[] = {
+        db_id(record->id),
+        db_int(record->version),
+        db_bool(write->record_changed),
+        db_time(record->published_at),
+        db_id(record->publisher_id),
+        db_id(record->origin_id),
+        db_int(record->origin_rank),
+        db_fingerprint(record->url_key),
+        db_fingerprint(record->content_key),
+        db_text(record->url),
+        db_text(record->title),
+        db_text(record->summary),
+        db_text(record->author),
+        db_text(record->language),
+        db_text(record->image_url),
+        as_lines(arena, record->regions),
+        as_lines(arena, record->categories),
+        as_lines(arena, record->tags),
+        as_lines(arena, record->media),
+        db_fingerprint(write->listing.guid_key),
+        db_fingerprint(write->listing.item_key),
+        db_fingerprint(write->alias),
+    };
+    _Static_assert(COUNT_OF(values) == WRITE_COLUMNS, "one value for each column");
+    for (size_t i = 0; i < WRITE_COLUMNS; i++) {
+        if (!columns[i].count)
+            columns[i] = db_array_make(arena, (enum db_type)values[i].type);
+        db_array_add(&columns[i], values[i]);
+    }
+}
+
+enum status intake_store(struct db *db, struct arena *arena, int64_t source_id, const struct intake_write *writes,
+                         size_t count)
+{
+    if (!count)
+        return arena_status(arena);
+    struct db_array columns[WRITE_COLUMNS] = { 0 };
+    int64_t changed = 0;
+    for (size_t i = count; i-- > 0;) {
+        add_write(arena, columns, &writes[i]);
+        changed += writes[i].record.id && writes[i].record_changed;
+    }
+    struct db_value args[1 + WRITE_COLUMNS] = { db_id(source_id) };
+    for (size_t i = 0; i < WRITE_COLUMNS; i++)
+        args[1 + i] = db_array_value(&columns[i]);
+
+    int64_t updated = 0;
+    const enum status st = db_number(db, arena, SQL_INTAKE_STORE, (struct db_args){ args, COUNT_OF(args) }, &updated);
+    if (st == ST_OK && updated != changed)
+        return status_fail(ST_CONFLICT, "an article was changed by someone else while it was being edited");
+    return st;
+}
+
+enum status intake_bury(struct db *db, struct arena *arena, int64_t id, struct fingerprint url_key, int64_t *removed)
+{
+    const enum status st =
+        db_number(db, arena, SQL_INTAKE_LOCK_ARTICLE, DB_ARGS(db_id(id), db_fingerprint(url_key)), removed);
+    return st == ST_OK ? db_run(db, arena, SQL_INTAKE_BURY, DB_ARGS(db_id(*removed))) : st;
+}

@@ -1,0 +1,84 @@
+/* intake.h - the database's side of ingest: two statements for a batch of any size, one to look and one to write.
+ *
+ * Call all three functions in one transaction. Sources of one publisher take turns; a race with another publisher's
+ * ends in ST_CONFLICT, and the batch is tried again. */
+#ifndef TIDINGS_STORE_INTAKE_H
+#define TIDINGS_STORE_INTAKE_H
+
+#include "app/store/db.h"
+
+/* Whose words stand when sources disagree. The numbers are stored. */
+enum origin_rank { ORIGIN_SITEMAP = 20, ORIGIN_FEED = 30 };
+
+struct intake_source {
+    int64_t id;
+    int64_t publisher_id;
+    const char *region;
+    const char *category;
+    struct text_list domains; /* that its publisher owns */
+};
+
+struct article_record {
+    int64_t id;      /* 0 for a new one */
+    int64_t version; /* of the row that was read */
+    unix_time published_at;
+    int64_t publisher_id;
+    int64_t origin_id;
+    enum origin_rank origin_rank;
+    struct fingerprint url_key;
+    struct fingerprint content_key;
+    const char *url;
+    const char *title;
+    const char *summary;
+    const char *author;
+    const char *language;
+    const char *image_url;
+    struct text_list regions;
+    struct text_list categories;
+    struct text_list tags;
+    struct text_list media; /* url, type, url, type... */
+};
+
+/* What one source says of an article. */
+struct listing {
+    struct fingerprint guid_key;
+    struct fingerprint item_key; /* of all its fields; unset if the source does not list the article */
+};
+
+struct known_article {
+    struct article_record record;
+    struct listing listing;
+    struct int_list keys; /* which of the keys asked about lead here, by index */
+};
+
+struct intake_found {
+    struct known_article *articles;
+    size_t count;
+    struct int_list buried; /* which of the keys have a tombstone */
+};
+
+struct intake_write {
+    struct article_record record;
+    bool record_changed;
+    struct listing listing;
+    struct fingerprint alias; /* a further address for the article, or unset */
+};
+
+/* Waits for the publisher's turn. ST_NOT_FOUND if the source is gone. */
+enum status intake_begin(struct db *db, struct arena *arena, int64_t source_id, struct intake_source *out);
+
+/* The keys, any of which may be unset, come in fours: two addresses, a guid and a content key. */
+enum { KEY_PAGE, KEY_PART, KEY_GUID, KEY_CONTENT, KEYS_PER_ITEM };
+
+enum status intake_find(struct db *db, struct arena *arena, int64_t source_id, const struct fingerprint *keys,
+                        size_t count, struct intake_found *out);
+
+/* New articles get ids in the reverse of the order given, so that among equal times the first is shown first. */
+enum status intake_store(struct db *db, struct arena *arena, int64_t source_id, const struct intake_write *writes,
+                         size_t count);
+
+/* Removes an article, found by its id or else by an address's key, and leaves tombstones so that it stays away.
+ * ST_NOT_FOUND if there is none. In a transaction. */
+enum status intake_bury(struct db *db, struct arena *arena, int64_t id, struct fingerprint url_key, int64_t *removed);
+
+#endif

@@ -1,0 +1,20 @@
+/* overview.h - the figures that tell an operator whether all is well. */
+#ifndef TIDINGS_STORE_OVERVIEW_H
+#define TIDINGS_STORE_OVERVIEW_H
+
+#include "app/store/source.h"
+
+struct overview {
+    int64_t publishers;
+    int64_t sources;
+    int64_t active[TIER_DORMANT + 1]; /* by tier */
+    int64_t stopped;                  /* paused or retired */
+    int64_t failing;
+    int64_t overdue; /* due for ten minutes or more */
+    unix_time last_poll_at;
+    int64_t articles_today; /* published in the last 24 hours */
+};
+
+enum status overview_load(struct db *db, struct arena *arena, struct overview *out);
+
+#endif

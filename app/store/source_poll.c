@@ -1,0 +1,107 @@
+#include "app/store/source_poll.h"
+
+enum status source_due(struct db *db, struct arena *arena, const struct poll_filter *filter, struct due_list *out)
+{
+    struct db_rows rows;
+    const enum status st =
+        db_query(db, arena, SQL_POLL_DUE,
+                 DB_ARGS(db_text(filter->tier), db_id(filter->publisher_id), db_bool(filter->force)), &rows);
+    if (st != ST_OK)
+        return st;
+    struct due_source *sources = arena_alloc_array(arena, rows.count, sizeof *sources);
+    *out = (struct due_list){ .items = sources };
+    for (size_t i = 0; sources && i < rows.count; i++) {
+        struct db_row row = db_row_at(&rows, i);
+        if (row_bool(&row, "held"))
+            out->held++;
+        else
+            sources[out->count++] = (struct due_source){
+                .id = row_int(&row, "id"),
+                .claim = row_int(&row, "claim"),
+                .site = row_text(&row, "site"),
+            };
+    }
+    return arena_status(arena);
+}
+
+static struct claimed_source read_claimed(struct db_row *row, struct arena *arena)
+{
+    struct claimed_source source = {
+        .id = row_int(row, "id"),
+        .claim = row_int(row, "claim"),
+        .url = row_text(row, "url"),
+        .title = row_text(row, "title"),
+        .timezone = row_text(row, "timezone"),
+        .settled = row_bool(row, "settled"),
+        .tier_pinned = row_bool(row, "tier_pinned"),
+        .memory = {
+            .etag = row_text(row, "etag"),
+            .last_modified = row_text(row, "last_modified"),
+            .body_key = row_fingerprint(row, "body_key"),
+            .fetched_at = row_time(row, "fetched_at"),
+            .moving_to = row_text(row, "moving_to"),
+            .guids_suspect = row_bool(row, "guids_suspect"),
+            .history = row_ints(row, "history", arena),
+            .failures = row_int(row, "failures"),
+        },
+    };
+    tier_parse(row_text(row, "tier"), &source.memory.tier);
+    return source;
+}
+
+enum status source_claim(struct db *db, struct arena *arena, struct due_list wanted, struct claim_terms terms,
+                         struct claim_answer *answers)
+{
+    struct db_array ids = db_array_make(arena, DB_INT);
+    struct db_array claims = db_array_make(arena, DB_INT);
+    for (size_t i = 0; i < wanted.count; i++) {
+        db_array_add(&ids, db_int(wanted.items[i].id));
+        db_array_add(&claims, db_int(wanted.items[i].claim));
+        answers[i] = (struct claim_answer){ .verdict = CLAIM_LOST };
+    }
+    struct db_rows rows;
+    const enum status st = db_query(
+        db, arena, SQL_POLL_CLAIM,
+        DB_ARGS(db_array_value(&ids), db_array_value(&claims), db_int(terms.lease_ms), db_int(terms.host_delay_ms)),
+        &rows);
+    if (st != ST_OK)
+        return st;
+    for (size_t i = 0; i < rows.count; i++) {
+        struct db_row row = db_row_at(&rows, i);
+        struct claim_answer *answer = &answers[row_int(&row, "position") - 1];
+        answer->wait_ms = row_int(&row, "wait_ms");
+        answer->source = read_claimed(&row, arena);
+        answer->verdict = answer->source.id ? CLAIM_WON : CLAIM_LATER;
+    }
+    return arena_status(arena);
+}
+
+enum status source_hold(struct db *db, struct arena *arena, const struct claimed_source *source, int64_t *publisher_id)
+{
+    return db_number(db, arena, SQL_POLL_HOLD, DB_ARGS(db_id(source->id), db_int(source->claim)), publisher_id);
+}
+
+enum status source_record_poll(struct db *db, struct arena *arena, const struct claimed_source *source,
+                               const struct poll_record *record)
+{
+    enum status st = ST_OK;
+    if (record->moved_to.url)
+        st = db_run(db, arena, SQL_POLL_FOLLOW_MOVE,
+                    DB_ARGS(db_id(source->id), db_int(source->claim), db_text(record->moved_to.url),
+                            db_fingerprint(record->moved_to.key), db_text(record->moved_to.site)));
+    if (st == ST_OK && (record->pause_for || record->host_delay_ms))
+        st = db_run(db, arena, SQL_POLL_REST_SITE,
+                    DB_ARGS(db_text(record->answering_site), db_int(record->host_delay_ms), db_int(record->pause_for),
+                            db_bool(record->with_articles)));
+    if (st != ST_OK)
+        return st;
+
+    const struct poll_memory *memory = &record->memory;
+    return db_run(db, arena, SQL_POLL_RECORD,
+                  DB_ARGS(db_id(source->id), db_int(source->claim), db_text(record->result), db_int(memory->failures),
+                          db_int(record->next_poll_in), db_int(record->hold_for), db_bool(record->retire),
+                          db_text(tier_name(memory->tier)), db_text(memory->etag), db_text(memory->last_modified),
+                          db_fingerprint(memory->body_key), db_time(memory->fetched_at), db_text(memory->moving_to),
+                          db_bool(memory->guids_suspect), db_ints(arena, memory->history),
+                          db_bool(record->with_articles)));
+}

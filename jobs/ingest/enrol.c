@@ -1,0 +1,75 @@
+#include "jobs/ingest/enrol.h"
+
+#include "app/core/url.h"
+#include "app/core/utf8.h"
+#include "app/store/publisher.h"
+#include "jobs/ingest/outlet.h"
+
+/* The front page of the outlet that `url` belongs to. */
+static const char *front_page(struct arena *arena, const char *url, const char *domain)
+{
+    const char *clean = url_clean(arena, url);
+    const struct url parts = url_split(span_of(clean));
+    const char *slash = span_find(span_of(domain), "/");
+    const char *writer = slash ? span_find_fold(parts.path, slash) : NULL;
+    if (slash && !writer)
+        return clean;
+    const size_t path_len = writer ? (size_t)(writer - parts.path.data) + strlen(slash) : 0;
+    return arena_printf(arena, "%.*s://%.*s%.*s/", SPAN_ARG(parts.scheme), SPAN_ARG(parts.authority), (int)path_len,
+                        parts.path.data);
+}
+
+static enum status choose_publisher(struct db *db, struct arena *arena, const struct enrolment *enrolment, int64_t *id)
+{
+    const char *stated_home = url_normalize(arena, enrolment->home_url);
+    const char *home_url = stated_home ? stated_home : enrolment->feed_url;
+    const char *home = outlet_domain(arena, home_url);
+    const char *given_name = utf8_line(arena, span_of(enrolment->publisher_name), PUBLISHER_NAME_MAX);
+    const struct publisher_hint hint = {
+        .home = home,
+        .home_url = front_page(arena, home_url, home),
+        .feed_site = outlet_site(arena, enrolment->feed_url),
+        .proven = enrolment->home_is_proven || text_equal(home, outlet_domain(arena, enrolment->feed_url)),
+        .name = given_name ? given_name : outlet_name(arena, enrolment->title, home),
+        .name_is_given = given_name != NULL,
+    };
+    return publisher_choose(db, arena, &hint, id);
+}
+
+enum status enrol_source(struct db *db, struct arena *arena, const struct enrolment *enrolment, struct source_ref *out,
+                         bool *added)
+{
+    struct new_source source = {
+        .publisher_id = enrolment->publisher_id,
+        .address = outlet_address(arena, enrolment->feed_url),
+        .title = enrolment->title,
+        .settled = enrolment->fetched || enrolment->publisher_id || enrolment->publisher_name ||
+                   (enrolment->home_url && enrolment->title),
+        .settings = enrolment->settings,
+    };
+    enum status st = publisher_lock(db, arena);
+    if (st != ST_OK)
+        return st;
+    st = source_find(db, arena, source.address.key, out);
+    *added = st == ST_NOT_FOUND;
+    if (!*added)
+        return st;
+
+    st = source.publisher_id ? ST_OK : choose_publisher(db, arena, enrolment, &source.publisher_id);
+    out->publisher_id = source.publisher_id;
+    return st == ST_OK ? source_add(db, arena, &source, &out->source_id) : st;
+}
+
+enum status enrol_settle(struct db *db, struct arena *arena, struct source_ref source,
+                         const struct enrolment *enrolment)
+{
+    int64_t publisher_id = 0;
+    enum status st = publisher_lock(db, arena);
+    if (st == ST_OK)
+        st = choose_publisher(db, arena, enrolment, &publisher_id);
+    if (st == ST_OK)
+        st = source_move(db, arena, source.source_id, publisher_id, enrolment->title);
+    if (st == ST_OK && publisher_id != source.publisher_id)
+        st = publisher_remove_if_empty(db, arena, source.publisher_id);
+    return st;
+}

@@ -1,0 +1,14 @@
+-- The figures of `tidings status`.
+SELECT (SELECT count(*) FROM publisher) AS publishers,
+       count(*) AS sources,
+       count(*) FILTER (WHERE state <> 'active') AS stopped,
+       count(*) FILTER (WHERE state = 'active' AND failures > 0) AS failing,
+       count(*) FILTER (WHERE state = 'active'
+                        AND greatest(next_poll_at, held_until, paused_until) < now() - interval '10 minutes') AS overdue,
+       max(polled_at) AS last_poll_at,
+       (SELECT count(*) FROM article WHERE published_at > now() - interval '1 day') AS articles_today,
+       count(*) FILTER (WHERE state = 'active' AND tier = 'high') AS high,
+       count(*) FILTER (WHERE state = 'active' AND tier = 'medium') AS medium,
+       count(*) FILTER (WHERE state = 'active' AND tier = 'low') AS low,
+       count(*) FILTER (WHERE state = 'active' AND tier = 'dormant') AS dormant
+FROM source JOIN site ON site.name = source.site;
