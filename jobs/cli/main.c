@@ -11,8 +11,20 @@
 enum { EXIT_DONE, EXIT_FAILED, EXIT_WRONG_CALL };
 
 static const struct command *const commands[] = {
-    &command_parse,
+    &command_publisher_add,
+    &command_publisher_import,
+    &command_publisher_export,
+    &command_publisher_list,
+    &command_publisher_show,
+    &command_publisher_set,
+    &command_publisher_remove,
+    &command_article_remove,
+    &command_poll,
+    &command_run,
     &command_migrate,
+    &command_status,
+    &command_settings,
+    &command_parse,
 };
 
 static bool is_in_group(const struct command *command, const char *group)

@@ -1,0 +1,27 @@
+#include "jobs/cli/job_options.h"
+
+enum { FIRST_PAUSE_MS = 250, LONGEST_PAUSE_MS = 4000 };
+
+enum status cli_start_job(struct cli *cli, bool follow, struct job *out)
+{
+    int64_t seconds = 0;
+    const enum status st = cli_option_int(cli, "for", 1, 365 * DAY, &seconds);
+    *out = job_start(follow, seconds);
+    return st;
+}
+
+enum status cli_keep_at(const struct job *job, enum status (*round)(void *context), void *context)
+{
+    for (int64_t pause_ms = FIRST_PAUSE_MS;; pause_ms = pause_ms < LONGEST_PAUSE_MS ? 2 * pause_ms : pause_ms) {
+        const int64_t began = clock_ms();
+        const enum status st = round(context);
+        if (st != ST_UNAVAILABLE || !job->follow || !job_may_continue(job))
+            return st;
+        if (clock_ms() - began > 2 * LONGEST_PAUSE_MS) /* it had been working, so this is a new outage */
+            pause_ms = FIRST_PAUSE_MS;
+        log_error("job interrupted; will try again", log_cause(st));
+        job_rest(job, pause_ms);
+        if (job_was_signalled())
+            return ST_OK;
+    }
+}

@@ -1,0 +1,22 @@
+/* job_options.h - what the commands that are jobs have in common. */
+#ifndef TIDINGS_CLI_JOB_OPTIONS_H
+#define TIDINGS_CLI_JOB_OPTIONS_H
+
+#include "app/core/job.h"
+#include "jobs/cli/command.h"
+
+/* clang-format off */
+#define OPTION_FOR { "for", "SECONDS", "take no new work after this long" }
+#define JOB_OPTIONS \
+    { "follow", NULL, "stay, and do more as it falls due" }, \
+    OPTION_FOR, \
+    { "quiet", NULL, "print nothing unless the job itself fails: for cron" }
+/* clang-format on */
+
+/* Reads --for. */
+enum status cli_start_job(struct cli *cli, bool follow, struct job *out);
+
+/* Runs `round` once. A job that follows outlasts an outage: it logs ST_UNAVAILABLE, waits, and runs `round` again. */
+enum status cli_keep_at(const struct job *job, enum status (*round)(void *context), void *context);
+
+#endif
