@@ -122,7 +122,7 @@ static enum status load_file(struct arena *arena, struct settings *settings)
 
 static enum status load_environment(struct arena *arena, struct settings *settings)
 {
-    for (char **variable = environ; *variable; variable++) {
+    for (char **variable = environ; variable && *variable; variable++) {
         struct span value = span_of(*variable);
         const struct span name = span_cut(&value, "=");
         if (!span_starts(name, VARIABLE_PREFIX) || span_is(name, "TIDINGS_CONF"))

@@ -117,11 +117,16 @@ static bool may_need_composing(int32_t rune)
 {
     if (rune < FIRST_COMBINING)
         return false;
+    static const int32_t ranges[][2] = {
+        { 0x374, 0x387 },   { 0x1100, 0x11FF }, { 0x1F00, 0x1FFF },   { 0x2126, 0x212B },
+        { 0x2329, 0x232A }, { 0xF900, 0xFAFF }, { 0x2F800, 0x2FA1D },
+    };
+    for (size_t i = 0; i < COUNT_OF(ranges) && rune >= ranges[i][0]; i++)
+        if (rune <= ranges[i][1])
+            return true;
     const utf8proc_property_t *property = utf8proc_get_property(rune);
-    const bool mark = property->category == UTF8PROC_CATEGORY_MN || property->category == UTF8PROC_CATEGORY_MC;
-    return mark || property->comp_exclusion || (rune >= 0x1100 && rune <= 0x11FF) ||
-           (rune >= 0x1F00 && rune <= 0x1FFF) || (rune >= 0x2126 && rune <= 0x212B) ||
-           (rune >= 0xF900 && rune <= 0xFAFF);
+    return property->category == UTF8PROC_CATEGORY_MN || property->category == UTF8PROC_CATEGORY_MC ||
+           property->comp_exclusion;
 }
 
 const char *utf8_line(struct arena *arena, struct span text, size_t max_chars)
