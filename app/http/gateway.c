@@ -1,0 +1,123 @@
+#include "app/http/gateway.h"
+
+#include <errno.h>
+#include <fcgiapp.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "app/core/file.h"
+
+static volatile sig_atomic_t open_listener = -1;
+
+bool gateway_is_cgi(void)
+{
+    return (getenv("GATEWAY_INTERFACE") || getenv("REQUEST_METHOD")) && !gateway_has_listener();
+}
+
+bool gateway_has_listener(void)
+{
+    return !FCGX_IsCGI();
+}
+
+void gateway_run_cgi(gateway_handler *handler, void *context)
+{
+    signal(SIGPIPE, SIG_IGN);
+    handler(context, &(struct gateway){ .variables = environ });
+}
+
+/* The system call that the signal broke into is restarted: a request goes on, and an accept() fails. A flag alone
+ * could be set just after it was tested, and the process would then wait for one more request. */
+static void stop_listening(int signal_number)
+{
+    (void)signal_number;
+    const int saved = errno;
+    if (open_listener >= 0)
+        dup2(STDERR_FILENO, open_listener); /* closes it, and keeps its number from being reused */
+    open_listener = -1;
+    errno = saved;
+}
+
+enum status gateway_run_fastcgi(int listener, gateway_handler *handler, void *context)
+{
+    static const int stop_signals[] = { SIGTERM, SIGINT, SIGUSR1 };
+    struct sigaction stop = { .sa_handler = stop_listening, .sa_flags = SA_RESTART };
+    sigfillset(&stop.sa_mask);
+    open_listener = listener;
+    for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
+        sigaction(stop_signals[i], &stop, NULL);
+    signal(SIGPIPE, SIG_IGN);
+
+    FCGX_Request fastcgi;
+    if (FCGX_Init() != 0 || FCGX_InitRequest(&fastcgi, listener, 0) != 0)
+        return status_fail(ST_FAILED, "cannot start libfcgi");
+    int result = 0;
+    while ((result = FCGX_Accept_r(&fastcgi)) == 0)
+        handler(context, &(struct gateway){ .variables = fastcgi.envp, .fastcgi = &fastcgi });
+    FCGX_Free(&fastcgi, true);
+    if (open_listener < 0 || result == -EINVAL) /* told to stop, or the socket was shut down */
+        return ST_OK;
+    return status_fail(ST_FAILED, "cannot accept a connection: %s", strerror(-result));
+}
+
+const char *gateway_variable(const struct gateway *gateway, const char *name)
+{
+    const size_t len = strlen(name);
+    for (char *const *variable = gateway->variables; variable && *variable; variable++)
+        if (**variable == *name && strncmp(*variable, name, len) == 0 && (*variable)[len] == '=')
+            return *variable + len + 1;
+    return NULL;
+}
+
+/* FastCGI marks the end of a body. Plain CGI need not, so there we read only what was announced. */
+static size_t most_to_read(const struct gateway *gateway)
+{
+    int64_t length = 0;
+    if (gateway->fastcgi)
+        return SIZE_MAX;
+    if (span_to_int(span_of(gateway_variable(gateway, "CONTENT_LENGTH")), 0, INT64_MAX, &length))
+        return (size_t)length;
+    return gateway_variable(gateway, "HTTP_TRANSFER_ENCODING") ? SIZE_MAX : 0;
+}
+
+enum status gateway_drain(struct gateway *gateway, size_t limit)
+{
+    char dropped[8 * KIB];
+    const size_t most = most_to_read(gateway);
+    for (size_t total = 0; total < most;) {
+        const ssize_t got = gateway->fastcgi ? FCGX_GetStr(dropped, sizeof dropped, gateway->fastcgi->in)
+                                             : read(STDIN_FILENO, dropped, sizeof dropped);
+        if (got <= 0)
+            break;
+        total += (size_t)got;
+        if (total > limit)
+            return status_fail(ST_TOO_LARGE, "the request's body is larger than %zu bytes", limit);
+    }
+    return ST_OK;
+}
+
+void gateway_write(struct gateway *gateway, struct span bytes)
+{
+    if (gateway->fastcgi)
+        FCGX_PutStr(bytes.data, (int)bytes.len, gateway->fastcgi->out);
+    else
+        file_write_all(STDOUT_FILENO, bytes);
+}
+
+void gateway_finish(struct gateway *gateway)
+{
+    gateway->variables = NULL;
+    if (gateway->fastcgi) {
+        FCGX_Finish_r(gateway->fastcgi);
+        return;
+    }
+    /* Servers end a CGI process once they have its reply, and mod_cgid gives it one socket as both descriptors. */
+    signal(SIGTERM, SIG_IGN);
+    const int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
+    if (nowhere >= 0) {
+        dup2(nowhere, STDIN_FILENO);
+        dup2(nowhere, STDOUT_FILENO);
+        close(nowhere);
+    }
+}

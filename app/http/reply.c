@@ -1,0 +1,115 @@
+#include "app/http/reply.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "app/core/crypto.h"
+#include "app/core/gzip.h"
+#include "app/http/negotiate.h"
+
+enum { SMALLEST_TO_COMPRESS = 256, USUAL_HEADERS_SIZE = 512 };
+
+static const char page_headers[] =
+    "Content-Security-Policy: default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'\r\n"
+    "Referrer-Policy: strict-origin-when-cross-origin\r\n";
+
+static const char any_origin_headers[] = "Access-Control-Allow-Origin: *\r\n"
+                                         "Access-Control-Expose-Headers: ETag, Retry-After\r\n";
+
+static void add_header(struct buf *out, const char *name, const char *value)
+{
+    buf_add_text(out, name);
+    buf_add_text(out, ": ");
+    buf_add_text(out, value);
+    buf_add_text(out, "\r\n");
+}
+
+static void add_allow(struct buf *out, unsigned methods)
+{
+    const char *before = "Allow: ";
+    for (enum http_method method = HTTP_GET; method < HTTP_OTHER; method++) {
+        if (methods & 1U << method) {
+            buf_add_text(out, before);
+            buf_add_text(out, http_method_name(method));
+            before = ", ";
+        }
+    }
+    buf_add_text(out, "\r\n");
+}
+
+static void add_standard_headers(const struct request *req, struct buf *out)
+{
+    buf_reserve(out, USUAL_HEADERS_SIZE);
+    add_header(out, "Cache-Control", req->cache_control);
+    add_header(out, "X-Content-Type-Options", "nosniff");
+    if (req->content_type) {
+        add_header(out, "Content-Type", req->content_type);
+        add_header(out, "Vary", req->status < HTTP_BAD_REQUEST ? "Accept-Encoding" : "Accept-Encoding, Accept");
+    }
+    if (text_equal(req->content_type, TYPE_HTML))
+        buf_add_text(out, page_headers);
+    if (req->any_origin)
+        buf_add_text(out, any_origin_headers);
+    if (req->allowed_methods)
+        add_allow(out, req->allowed_methods);
+}
+
+bool reply_client_takes_gzip(const struct request *req)
+{
+    return negotiate_gzip(gateway_variable(req->gateway, "HTTP_ACCEPT_ENCODING"));
+}
+
+enum status reply_finish(struct request *req, bool gzip, struct reply *out)
+{
+    add_standard_headers(req, &req->headers);
+    /* The draft's buffers and strings all live in the arena, so this one check covers them. */
+    const enum status st = arena_status(req->arena);
+    if (st != ST_OK)
+        return st;
+    const struct span plain = buf_span(&req->body);
+    const bool storable = req->status == HTTP_OK && !text_equal(req->cache_control, CACHE_NEVER);
+    *out = (struct reply){
+        .status = req->status,
+        .headers = buf_span(&req->headers),
+        .body = plain,
+        .gzipped = gzip && plain.len >= SMALLEST_TO_COMPRESS,
+        .etag = storable ? hash_quick(plain, 0) | 1 : 0,
+    };
+    return out->gzipped ? gzip_compress(req->arena, plain, &out->body) : ST_OK;
+}
+
+enum status reply_send(struct request *req, const struct reply *reply)
+{
+    const bool gzipped = reply->gzipped && reply_client_takes_gzip(req);
+    struct span body = reply->body;
+    if (reply->gzipped && !gzipped && gzip_expand(req->arena, reply->body, req->arena->limit, &body) != ST_OK)
+        return status_fail(ST_FAILED, "cannot expand a compressed reply");
+
+    /* The two codings are different bytes, so each has its own tag. */
+    char etag[32];
+    snprintf(etag, sizeof etag, "\"%016" PRIx64 "%s\"", reply->etag, gzipped ? "-gz" : "");
+    const bool unchanged =
+        reply->etag && negotiate_unchanged(gateway_variable(req->gateway, "HTTP_IF_NONE_MATCH"), etag);
+    const enum http_status status = unchanged ? HTTP_NOT_MODIFIED : reply->status;
+    const bool has_body = status != HTTP_NOT_MODIFIED && status != HTTP_NO_CONTENT;
+
+    struct buf head = buf_in(req->arena);
+    buf_reserve(&head, reply->headers.len + USUAL_HEADERS_SIZE);
+    buf_printf(&head, "Status: %d %s\r\n", (int)status, http_status_name(status));
+    buf_add_span(&head, reply->headers);
+    if (reply->etag)
+        add_header(&head, "ETag", etag);
+    if (has_body && gzipped)
+        add_header(&head, "Content-Encoding", "gzip");
+    if (has_body)
+        buf_printf(&head, "Content-Length: %zu\r\n", body.len);
+    buf_add_text(&head, "\r\n");
+    if (head.status != ST_OK)
+        return buf_status(&head);
+
+    gateway_write(req->gateway, buf_span(&head));
+    if (has_body && req->method != HTTP_HEAD)
+        gateway_write(req->gateway, body);
+    return ST_OK;
+}

@@ -1,0 +1,95 @@
+#include "app/http/request.h"
+
+#include "app/core/url.h"
+
+static const char *const method_names[HTTP_OTHER + 1] = {
+    [HTTP_GET] = "GET",
+    [HTTP_HEAD] = "HEAD",
+    [HTTP_POST] = "POST",
+    [HTTP_OPTIONS] = "OPTIONS",
+};
+
+static enum http_method method_named(const char *name)
+{
+    enum http_method method = HTTP_GET;
+    while (method < HTTP_OTHER && !text_equal(name, method_names[method]))
+        method++;
+    return method;
+}
+
+static struct span path_below(struct span path, const char *base)
+{
+    if (!span_starts(path, base))
+        return span_of("");
+    path = span_skip(path, strlen(base));
+    return !path.len ? span_of("/") : path.data[0] == '/' ? path : span_of("");
+}
+
+/* Servers disagree on SCRIPT_NAME and PATH_INFO, but all pass REQUEST_URI as the client wrote it. */
+void request_read(struct request *req)
+{
+    req->method = method_named(gateway_variable(req->gateway, "REQUEST_METHOD"));
+    req->query = span_of(gateway_variable(req->gateway, "REQUEST_URI"));
+    struct span path = span_cut(&req->query, "?");
+    if (path.len && path.data[0] != '/') /* a whole URL, as sent to a proxy */
+        path = url_split(path).path;
+    req->path = path_below(path, req->base_path);
+    request_clear_draft(req);
+}
+
+void request_clear_draft(struct request *req)
+{
+    req->status = HTTP_OK;
+    req->content_type = NULL;
+    req->cache_control = CACHE_NEVER;
+    req->headers = buf_in(req->arena);
+    req->body = buf_in(req->arena);
+    req->afterwards = NULL;
+}
+
+enum status request_add_header(struct request *req, const char *name, const char *value)
+{
+    for (const char *c = value; *c; c++)
+        if (*c < ' ' || *c > '~')
+            return status_fail(ST_FAILED, "the value of the header %s is not printable ASCII", name);
+    buf_printf(&req->headers, "%s: %s\r\n", name, value);
+    return buf_status(&req->headers);
+}
+
+const char *http_method_name(enum http_method method)
+{
+    return method_names[method];
+}
+
+const char *http_status_name(enum http_status status)
+{
+    switch (status) {
+    case HTTP_OK:
+        return "OK";
+    case HTTP_NO_CONTENT:
+        return "No Content";
+    case HTTP_FOUND:
+        return "Found";
+    case HTTP_NOT_MODIFIED:
+        return "Not Modified";
+    case HTTP_BAD_REQUEST:
+        return "Bad Request";
+    case HTTP_FORBIDDEN:
+        return "Forbidden";
+    case HTTP_NOT_FOUND:
+        return "Not Found";
+    case HTTP_METHOD_NOT_ALLOWED:
+        return "Method Not Allowed";
+    case HTTP_CONFLICT:
+        return "Conflict";
+    case HTTP_CONTENT_TOO_LARGE:
+        return "Content Too Large";
+    case HTTP_URI_TOO_LONG:
+        return "URI Too Long";
+    case HTTP_UNAVAILABLE:
+        return "Service Unavailable";
+    case HTTP_INTERNAL_ERROR:
+        break;
+    }
+    return "Internal Server Error";
+}

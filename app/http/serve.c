@@ -1,0 +1,58 @@
+#include "app/http/serve.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "app/core/crypto.h"
+#include "app/http/reply.h"
+
+#define LARGEST_BODY MIB
+
+static enum status finish_and_send(struct request *req)
+{
+    struct reply reply;
+    const enum status st = reply_finish(req, reply_client_takes_gzip(req), &reply);
+    return st == ST_OK ? reply_send(req, &reply) : st;
+}
+
+static void answer(const struct service *service, struct request *req)
+{
+    enum status st = gateway_drain(req->gateway, LARGEST_BODY);
+    if (st == ST_OK)
+        st = route_dispatch(service->routes, req);
+    if (st == ST_OK)
+        st = finish_and_send(req);
+    if (st == ST_OK)
+        return;
+    problem_draft(req, st, service->error_page);
+    if (finish_and_send(req) != ST_OK)
+        problem_send_last_resort(req->gateway);
+}
+
+void serve_request(void *context, struct gateway *gateway)
+{
+    struct server *server = context;
+    if (!server->next_request_id)
+        random_fill(&server->next_request_id, sizeof server->next_request_id);
+    char id[17];
+    snprintf(id, sizeof id, "%016" PRIx64, server->next_request_id++);
+    log_set_request_id(id);
+
+    struct request req = {
+        .arena = &server->request_arena,
+        .db = server->db,
+        .settings = &server->settings,
+        .base_path = server->base_path,
+        .gateway = gateway,
+        .id = id,
+    };
+    request_read(&req);
+    answer(server->service, &req);
+    gateway_finish(gateway);
+    if (req.afterwards)
+        req.afterwards(&req);
+
+    log_set_request_id(NULL);
+    status_forget();
+    arena_reset(req.arena);
+}

@@ -1,0 +1,141 @@
+#include "app/http/server.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "app/core/url.h"
+#include "app/core/version.h"
+#include "app/http/serve.h"
+#include "app/http/workers.h"
+
+#define SETTINGS_MEMORY (4 * MIB)
+#define REQUEST_MEMORY (32 * MIB)
+
+enum { EXIT_DONE, EXIT_FAILED, EXIT_WRONG_CALL };
+enum { DEFAULT_WORKERS = 4 };
+
+struct call {
+    enum { RUN_CGI, RUN_INHERITED, RUN_WORKERS, SHOW_HELP, SHOW_VERSION } action;
+    const char *config;
+    const char *socket_path;
+    int64_t workers;
+};
+
+static void print_help(const char *name)
+{
+    printf("Usage: %s [--config FILE] [--listen SOCKET [--workers N]]\n\n"
+           "Serves the site to a web server. Started by one, it speaks CGI or FastCGI and needs no options.\n\n"
+           "  --config FILE    the settings; otherwise $TIDINGS_CONF or /etc/tidings/tidings.conf\n"
+           "  --listen SOCKET  stay in the foreground and serve FastCGI on this unix socket\n"
+           "  --workers N      how many processes serve it, 1 to %d (%d)\n"
+           "  --help, --version\n",
+           name, WORKERS_MAX, DEFAULT_WORKERS);
+}
+
+static enum status read_call(int argc, char **argv, struct call *call)
+{
+    static const struct option options[] = {
+        { "config", required_argument, NULL, 'c' },  { "listen", required_argument, NULL, 'l' },
+        { "workers", required_argument, NULL, 'w' }, { "help", no_argument, NULL, 'h' },
+        { "version", no_argument, NULL, 'v' },       { 0 },
+    };
+    for (int option = 0; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
+        switch (option) {
+        case 'c':
+            call->config = optarg;
+            break;
+        case 'l':
+            call->socket_path = optarg;
+            break;
+        case 'w':
+            if (!span_to_int(span_of(optarg), 1, WORKERS_MAX, &call->workers))
+                return status_fail(ST_INVALID, "--workers must be 1 to %d", WORKERS_MAX);
+            break;
+        case 'h':
+        case 'v':
+            call->action = option == 'h' ? SHOW_HELP : SHOW_VERSION;
+            return ST_OK;
+        case ':':
+            return status_fail(ST_INVALID, "%s needs a value", argv[optind - 1]);
+        default:
+            return optopt ? status_fail(ST_INVALID, "unknown option -%c", optopt)
+                          : status_fail(ST_INVALID, "unknown option %s", argv[optind - 1]);
+        }
+    }
+    if (optind < argc)
+        return status_fail(ST_INVALID, "unexpected argument %s", argv[optind]);
+    if (!call->socket_path && call->workers)
+        return status_fail(ST_INVALID, "--workers needs --listen");
+    if (!call->socket_path && !gateway_has_listener())
+        return status_fail(ST_INVALID, "no web server started this program, so it needs --listen");
+    call->action = call->socket_path ? RUN_WORKERS : RUN_INHERITED;
+    return ST_OK;
+}
+
+/* Makes no connection, so the program starts while the database is down and no worker inherits another's. */
+static enum status prepare(struct server *server, struct arena *arena, const char *config)
+{
+    const struct settings *settings = &server->settings;
+    enum status st = settings_load(arena, config, &server->settings);
+    if (st == ST_OK)
+        st = log_open(server->service->name, (enum log_level)settings->log.level, settings->log.file);
+    if (st != ST_OK)
+        return st;
+    server->base_path = span_dup(arena, url_split(span_of(settings->site.url)).path);
+    const struct db_options options = {
+        .url = settings->database.url,
+        .name = server->service->name,
+        .connect_timeout_ms = settings->database.timeout_ms,
+        .statement_timeout_ms = settings->database.timeout_ms,
+    };
+    return server->base_path ? db_create(&options, &server->db) : arena_status(arena);
+}
+
+static enum status serve_socket(void *server, int listener)
+{
+    return gateway_run_fastcgi(listener, serve_request, server);
+}
+
+static void refuse_request(void *unused, struct gateway *gateway)
+{
+    (void)unused;
+    problem_send_last_resort(gateway);
+}
+
+static enum status run(const struct service *service, const struct call *call)
+{
+    struct arena arena = arena_make(SETTINGS_MEMORY);
+    struct server server = { .service = service, .request_arena = arena_make(REQUEST_MEMORY) };
+    enum status st = prepare(&server, &arena, call->config);
+    if (call->action == RUN_CGI)
+        gateway_run_cgi(st == ST_OK ? serve_request : refuse_request, &server);
+    else if (st == ST_OK && call->action == RUN_INHERITED)
+        st = serve_socket(&server, STDIN_FILENO);
+    else if (st == ST_OK)
+        st =
+            workers_run(call->socket_path, call->workers ? (int)call->workers : DEFAULT_WORKERS, serve_socket, &server);
+    db_close(server.db);
+    arena_free(&server.request_arena);
+    arena_free(&arena);
+    return st;
+}
+
+int server_main(const struct service *service, int argc, char **argv)
+{
+    struct call call = { .action = RUN_CGI };
+    enum status st = gateway_is_cgi() ? ST_OK : read_call(argc, argv, &call);
+    if (st != ST_OK) {
+        fprintf(stderr, "%s: %s\nSee: %s --help\n", service->name, status_cause(st), service->name);
+        return EXIT_WRONG_CALL;
+    }
+    if (call.action == SHOW_HELP)
+        print_help(service->name);
+    else if (call.action == SHOW_VERSION)
+        printf("%s " TIDINGS_VERSION "\n", service->name);
+    else
+        st = run(service, &call);
+    if (st != ST_OK)
+        fprintf(stderr, "%s: %s\n", service->name, status_cause(st));
+    return st == ST_OK ? EXIT_DONE : EXIT_FAILED;
+}
