@@ -1,0 +1,11 @@
+/* tidings.fcgi: the web program. It joins the routes of its parts. */
+#include "app/http/health.h"
+#include "app/http/server.h"
+#include "app/site/site.h"
+
+int main(int argc, char **argv)
+{
+    static const struct route *const routes[] = { site_routes, health_routes, NULL };
+    static const struct service service = { .name = "tidings.fcgi", .routes = routes };
+    return server_main(&service, argc, argv);
+}

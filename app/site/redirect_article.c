@@ -1,0 +1,34 @@
+/* /article/{id}: sends the reader to the publisher, and only then counts the click. */
+#include "app/core/url.h"
+#include "app/site/site.h"
+#include "app/store/article.h"
+#include "app/store/click.h"
+
+enum { USUAL_WAIT_MS = 100, SHORTEST_WAIT_MS = 1 };
+
+/* After a failure we hardly wait, and log no more, until a click is recorded again. So a table that stays locked
+ * neither holds up the requests that follow nor floods the log. */
+static void record_click(struct request *req)
+{
+    static bool failing;
+    const enum status st = click_record(req->db, req->arena, req->path_id, failing ? SHORTEST_WAIT_MS : USUAL_WAIT_MS);
+    if (st != ST_OK && !failing)
+        log_warning("clicks are not being recorded", log_int("article", req->path_id), log_cause(st));
+    failing = st != ST_OK;
+}
+
+enum status redirect_article(struct request *req)
+{
+    const char *stored = NULL;
+    const enum status st = article_url(req->db, req->arena, req->path_id, &stored);
+    if (st != ST_OK)
+        return st;
+    const char *url = url_normalize(req->arena, stored);
+    if (!url)
+        return req->arena->failed ? arena_status(req->arena)
+                                  : status_fail(ST_NOT_FOUND, "the article has no web address");
+    req->status = HTTP_FOUND;
+    if (req->method == HTTP_GET)
+        req->afterwards = record_click;
+    return request_add_header(req, "Location", url);
+}
