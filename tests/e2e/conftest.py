@@ -1,0 +1,43 @@
+"""The fixtures that all end-to-end tests share."""
+import os
+import tempfile
+
+import pytest
+
+from tests.support import sanitizers
+from tests.support.stack import Stack
+
+
+def fail_on_reports(folder):
+    if reports := sanitizers.take_reports(folder):
+        pytest.fail(f"a sanitizer reported:\n{reports}", pytrace=False)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def sanitizer_folder():
+    """Set up first and so checked last, when the servers have exited and reported their leaks."""
+    with tempfile.TemporaryDirectory(prefix="tidings-reports-") as folder:
+        os.chmod(folder, 0o1733)  # some processes run under another account
+        os.environ.update(sanitizers.options(folder))
+        yield folder
+        fail_on_reports(folder)
+
+
+@pytest.fixture(autouse=True)
+def no_sanitizer_report(sanitizer_folder):
+    yield
+    fail_on_reports(sanitizer_folder)
+
+
+@pytest.fixture(scope="session")
+def stack(sanitizer_folder):
+    """One stack for the whole run."""
+    with Stack() as running:
+        yield running
+
+
+@pytest.fixture
+def site(stack):
+    """That stack, with nothing in it."""
+    stack.reset()
+    return stack

@@ -1,0 +1,141 @@
+"""A private stack for a test or a benchmark: `with Stack() as stack:`."""
+import contextlib
+import dataclasses
+import http.client
+import json
+import os
+import pathlib
+import shutil
+import subprocess
+import tempfile
+
+import psycopg2
+
+from conf.stack import CHECKOUT, net
+from conf.stack.server import inherited_environment
+from conf.stack.stack import Options, PrivateStack
+
+BUILD = CHECKOUT / os.environ.get("BUILD", "build")
+OFFLINE = {"TIDINGS_FETCH_PUBLIC": "off", "TIDINGS_FETCH_ALLOW": "127.0.0.0/8", "TIDINGS_FETCH_HOST_DELAY": "0"}
+
+
+def environment(*changes):
+    """Ours without the developer's own settings, then each mapping of changes, where None removes a variable."""
+    env = {name: value for name, value in inherited_environment().items() if not name.startswith("TIDINGS_")}
+    for change in changes:
+        env |= change or {}
+    return {name: str(value) for name, value in env.items() if value is not None}
+
+
+@dataclasses.dataclass
+class Reply:
+    status: int
+    headers: http.client.HTTPMessage
+    body: bytes
+
+    @property
+    def text(self):
+        return self.body.decode()
+
+    def json(self):
+        return json.loads(self.body)
+
+
+def http_request(port, path, headers=None, method="GET", body=None):
+    """Follows no redirect and undoes no compression."""
+    with contextlib.closing(http.client.HTTPConnection(net.HOST, port, timeout=30)) as connection:
+        connection.request(method, path, body, headers or {})
+        reply = connection.getresponse()
+        return Reply(reply.status, reply.headers, reply.read())
+
+
+class Stack:
+    """Its parts (.postgres, .redis, .memcached, .app, .web) each have start, stop, kill, freeze and thaw."""
+
+    def __init__(self, env=None, feeds="none", schedule=False, build=BUILD):
+        self.state = pathlib.Path(tempfile.mkdtemp(prefix="tidings-test-")).resolve()
+        self.state.chmod(0o711)  # so that a server running as Account.unprivileged() can reach PostgreSQL
+        self.conf = self.state / "tidings.conf"
+        self.port = net.free_port()
+        self.build = pathlib.Path(build)
+        self.env = environment(OFFLINE, env, {"TIDINGS_CONF": self.conf})
+        self.private = PrivateStack(Options(self.state, self.build, self.port, schedule, str(feeds), self.env))
+        self.url = self.private.url
+        self.postgres, self.redis, self.memcached = self.private.postgres, self.private.redis, self.private.memcached
+        self.app, self.web = self.private.app, self.private.web
+        self._children = []
+
+    def __enter__(self):
+        try:
+            self.start()
+        except BaseException:
+            self.close()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        self.close()
+
+    def start(self):
+        """Also restarts or thaws any part that needs it."""
+        self.private.start()
+
+    def close(self):
+        self._end_children()
+        self.private.stop()
+        shutil.rmtree(self.state)
+
+    def _command(self, args):
+        return [str(self.build / "tidings"), *map(str, args)]
+
+    def cli(self, *args, env=None, check=True, stdin=None, timeout=300):
+        done = subprocess.run(self._command(args), env=self._env_with(env), input=stdin or "", capture_output=True,
+                              encoding="utf-8", errors="replace", timeout=timeout)
+        assert not check or done.returncode == 0, f"{done.args} exited with {done.returncode}:\n{done.stderr}"
+        return done
+
+    def cli_json(self, *args, **options):
+        # Not splitlines(), which also splits at characters that JSON leaves bare.
+        return [json.loads(line) for line in self.cli(*args, "--json", **options).stdout.split("\n") if line]
+
+    def popen(self, *args, env=None, **options):
+        """Its output is piped, as text. If it is still running at reset() or close(), it is killed."""
+        options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
+        self._children.append(subprocess.Popen(self._command(args), env=self._env_with(env), encoding="utf-8",
+                                               errors="replace", **options))
+        return self._children[-1]
+
+    def _env_with(self, changes):
+        return {name: str(value) for name, value in (self.env | (changes or {})).items() if value is not None}
+
+    def _end_children(self):
+        while self._children:
+            with self._children.pop() as child:
+                child.kill()
+
+    def connect(self):
+        """A psycopg2 connection of the caller's own, in autocommit."""
+        connection = psycopg2.connect(self.postgres.url)
+        connection.autocommit = True
+        return connection
+
+    def sql(self, statement, params=None):
+        """The rows, as tuples."""
+        with contextlib.closing(self.connect()) as connection, connection.cursor() as cursor:
+            cursor.execute(statement, params)
+            return cursor.fetchall() if cursor.description else []
+
+    def get(self, path, headers=None, method="GET", body=None):
+        return http_request(self.port, path.removeprefix(self.url), headers, method, body)
+
+    def reset(self):
+        """Empties the tables and the caches, after reviving any part that a test left dead or frozen."""
+        self._end_children()
+        for part in self.postgres, self.redis, self.memcached, self.app, self.web:
+            part.start()
+        (tables,), = self.sql("SELECT string_agg(format('%I', tablename), ', ') FROM pg_tables "
+                              "WHERE schemaname = 'public' AND tablename <> 'schema_migration'")
+        self.sql(f"SET lock_timeout = '20s'; TRUNCATE {tables} RESTART IDENTITY")
+        self.private.state.remember("imported", [])
+        self.redis.empty()
+        self.memcached.empty()
