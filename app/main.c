@@ -6,6 +6,6 @@
 int main(int argc, char **argv)
 {
     static const struct route *const routes[] = { site_routes, health_routes, NULL };
-    static const struct service service = { .name = "tidings.fcgi", .routes = routes };
+    static const struct service service = { .name = "tidings.fcgi", .routes = routes, .error_page = page_error };
     return server_main(&service, argc, argv);
 }

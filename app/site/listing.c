@@ -1,5 +1,7 @@
 #include "app/site/listing.h"
 
+#include <inttypes.h>
+
 #include "app/http/query.h"
 
 static enum status read_view(const struct request *req, struct view *out)
@@ -108,6 +110,11 @@ const char *listing_next_link(const struct request *req, const char *root, const
 {
     const struct selection next = { listing->selection.view, listing->selection.limit, .cursor = listing->next_cursor };
     return next.cursor ? listing_link(req, root, path, next) : NULL;
+}
+
+const char *listing_article_link(const struct request *req, const char *root, const struct article *article)
+{
+    return arena_printf(req->arena, "%s/article/%" PRId64, root, article->id);
 }
 
 const char *listing_category_name(struct arena *arena, const char *category)

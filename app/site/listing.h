@@ -32,6 +32,9 @@ const char *listing_link(const struct request *req, const char *root, const char
 const char *listing_next_link(const struct request *req, const char *root, const char *path,
                               const struct listing *listing);
 
+/* The article's own address here, which redirects: its link in a page, and its lasting id in a feed. */
+const char *listing_article_link(const struct request *req, const char *root, const struct article *article);
+
 /* "Sports" for "sports". */
 const char *listing_category_name(struct arena *arena, const char *category);
 

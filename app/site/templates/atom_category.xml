@@ -1,0 +1,1 @@
+<category term="{{name}}"/>

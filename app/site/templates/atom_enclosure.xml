@@ -1,0 +1,2 @@
+{{#url}}<link rel="enclosure" type="{{type}}" href="{{url}}"/>
+{{/url}}

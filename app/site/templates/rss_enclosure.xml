@@ -1,0 +1,2 @@
+{{#first}}{{#url}}<enclosure url="{{url}}" type="{{type}}" length="0"/>
+{{/url}}{{/first}}
