@@ -50,5 +50,7 @@ bench:
 	@$(MAKE) $(PARALLEL) programs bench-programs
 	@BUILD=$(BUILD) exec $(PYTHON) -m tests.bench $(ONLY)
 
+include conf/lint/lint.mk
+
 clean:
 	rm -rf $(BUILD)

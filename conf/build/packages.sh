@@ -47,7 +47,6 @@ lint   clang-format                           command clang-format
 lint   clang-tidy                             command clang-tidy
 lint   flake8                                 python  flake8
 lint   mypy                                   python  mypy
-lint   python3-pil                            python  PIL
 lint   shellcheck                             command shellcheck
 lint   npm                                    command npm
 bench  python3-psycopg2                       python  psycopg2
