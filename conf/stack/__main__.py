@@ -90,7 +90,7 @@ def run(stack: PrivateStack) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python3 -m conf.stack", description="Runs the private stack.")
     parser.add_argument("action", choices=["run", "start", "stop"])
-    for name, default in ("state", "var"), ("port", "8080"), ("schedule", "on"), ("feeds", "samples"), ("build", "build"):
+    for name, default in dict(state="var", port="8080", schedule="on", feeds="samples", build="build").items():
         parser.add_argument(f"--{name}", default=default)
     given = parser.parse_args()
     for number in ENDING_SIGNALS:

@@ -114,8 +114,10 @@ class PrivateStack:
             return
         if self.options.feeds == "samples":
             path = self.samples.save_list()
+        elif self.options.feeds == "starter":
+            path = CHECKOUT / "conf/starter.opml"
         else:
-            path = CHECKOUT / "conf/starter.opml" if self.options.feeds == "starter" else pathlib.Path(self.options.feeds)
+            path = pathlib.Path(self.options.feeds)
         digest = hashlib.sha256(path.read_bytes()).hexdigest()
         imported = self.state.recall("imported", [])
         if digest not in imported:

@@ -48,10 +48,10 @@ class Checkout:
         self.stack = PrivateStack(Options(self.state))
 
     def popen(self, target, *variables, env=None, prefix=()):
-        return subprocess.Popen([*prefix, "make", target, f"PORT={self.port}", "FEEDS=none", "SCHEDULE=off", *variables],
-                                cwd=self.path, env=environment(ENV, env), encoding="utf-8", start_new_session=True,
+        command = [*prefix, "make", target, f"PORT={self.port}", "FEEDS=none", "SCHEDULE=off", *variables]
+        return subprocess.Popen(command, cwd=self.path, env=environment(ENV, env), encoding="utf-8",
                                 stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-                                **self.account.popen_arguments())
+                                start_new_session=True, **self.account.popen_arguments())
 
     def make(self, *arguments, succeeds=True, **options):
         with self.popen(*arguments, **options) as make:

@@ -147,7 +147,8 @@ def tiles(c):
             corner = c.random.randrange(6)
             if corner < 4:
                 left, top = x + size * (corner in (1, 2)), y + size * (corner in (2, 3))
-                c.draw.pieslice((left - size, top - size, left + size, top + size), corner * 90, corner * 90 + 90, front)
+                box = left - size, top - size, left + size, top + size
+                c.draw.pieslice(box, corner * 90, corner * 90 + 90, front)
             else:
                 c.disc(x + size / 2, y + size / 2, size * (corner - 2) / 7, front)
 
