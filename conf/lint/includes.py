@@ -9,7 +9,7 @@ WEB = [*BASE, "app/http"]
 SITES = ["app/site", "app/admin", "app/likes"]
 
 # What a folder may include besides itself. The first match holds.
-ALLOWED = {
+ALLOWED: dict[str, list[str]] = {
     "app/core": [],
     "app/store": ["app/core"],
     "app/http": BASE,

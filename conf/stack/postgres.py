@@ -117,4 +117,4 @@ class Postgres(Server):
                               **account.popen_arguments())
         if done.returncode != 0:
             raise StackError(f"{os.path.basename(command[0])} failed: {done.stderr.strip()}")
-        return done.stdout
+        return str(done.stdout)
