@@ -72,8 +72,8 @@ class Process:
     @property
     def pid(self) -> int | None:
         """The leader, while it lives."""
-        if self._child:
-            self._child.poll()
+        if self._child and self._child.poll() is None:
+            return self._child.pid
         record = self._record()
         return int(record["pid"]) if record.get("birth") and birth_of(record["pid"]) == record["birth"] else None
 
@@ -84,9 +84,9 @@ class Process:
     def members(self) -> set[int]:
         """The leader and all its descendants that still live."""
         record = self._record()
-        if not record:
-            return set()
         found = {leader} if (leader := self.pid) else set()
+        if not record:
+            return found
         tag = self._tag.stat()
         with Account(*record["account"]).assumed():
             for pid in filter(str.isdigit, os.listdir("/proc")):

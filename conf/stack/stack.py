@@ -80,12 +80,12 @@ class PrivateStack:
         if not self.postgres.data.exists():
             self.state.remember("imported", [])
         settings.write(self.state, self.settings())
-        if not self.options.schedule or not self.jobs.is_current():
-            self.jobs.stop()
 
         for server in self.postgres, self.redis, self.memcached:
             server.start()
-        self._tidings("migrate")
+        self._tidings("migrate")  # the first to read the settings, so bad ones replace nothing that runs
+        if not self.options.schedule or not self.jobs.is_current():
+            self.jobs.stop()
         if self.samples.port:
             self.samples.start()
         self._import_feeds()
