@@ -112,9 +112,9 @@ class Process:
     def stop(self, number: signal.Signals, patience: float) -> None:
         """Asks the leader to end, then kills whatever is left."""
         if pid := self.pid:
+            self.signal_all(signal.SIGCONT)  # first: it would hang the leak check of a process that is exiting
             with contextlib.suppress(ProcessLookupError):
                 os.kill(pid, number)
-            self.signal_all(signal.SIGCONT)
             wait_until(lambda: not self.pid, patience)
         self.kill()
         self.pid_file.unlink(missing_ok=True)
