@@ -6,6 +6,8 @@
 
 #define FEED_LIST_MAX_BYTES (32 * MIB)
 
+enum { FEED_LIST_MAX_ROWS = 200000 };
+
 /* What the file does not say is NULL. */
 struct feed_list_entry {
     const char *feed_url; /* normalized */

@@ -1,0 +1,33 @@
+#include "jobs/parse/feed_build.h"
+
+bool feed_build_start_item(struct feed_build *build, const char *base)
+{
+    build->feed.truncated = build->feed.count >= build->input->max_items;
+    arena_reset(&build->scratch);
+    build->draft = (struct item_draft){ .scratch = &build->scratch, .base = base };
+    return !build->feed.truncated && build->status == ST_OK;
+}
+
+bool feed_build_date_item(struct feed_build *build, struct span text)
+{
+    const char *language = build->draft.language ? build->draft.language : build->feed.language;
+    const unix_time time = date_parse(text, (struct date_hints){ build->zone, language });
+    if (time == TIME_NONE)
+        return false;
+    build->draft.published_at = time;
+    build->draft.is_dated = true;
+    return true;
+}
+
+void feed_build_end_item(struct feed_build *build)
+{
+    struct item item;
+    const enum status st = item_draft_finish(build->arena, &build->draft, &item);
+    if (st == ST_OK) {
+        buf_add(&build->items, &item, sizeof item);
+        build->feed.count++;
+        build->status = buf_status(&build->items);
+    } else if (st != ST_NOT_FOUND) {
+        build->status = st;
+    }
+}

@@ -1,0 +1,162 @@
+#include "jobs/parse/feed_json.h"
+
+#include <json-c/json.h>
+#include <limits.h>
+
+#include "app/core/url.h"
+#include "jobs/parse/language.h"
+#include "jobs/parse/link.h"
+
+/* NULL if `object` is none, or lacks the key. */
+static struct json_object *member(struct json_object *object, const char *key)
+{
+    struct json_object *value = NULL;
+    return json_object_object_get_ex(object, key, &value) ? value : NULL;
+}
+
+/* A string, or a number as written, since ids and dates are given as both. Empty for anything else. */
+static struct span text_of(struct json_object *value)
+{
+    if (json_object_is_type(value, json_type_string))
+        return span_trim((struct span){ json_object_get_string(value), (size_t)json_object_get_string_len(value) });
+    const bool number = json_object_is_type(value, json_type_int) || json_object_is_type(value, json_type_double);
+    return span_of(number ? json_object_get_string(value) : NULL);
+}
+
+static struct span text_at(struct json_object *object, const char *key)
+{
+    return text_of(member(object, key));
+}
+
+/* A lone value counts as a list of one. */
+static size_t list_length(struct json_object *list)
+{
+    return json_object_is_type(list, json_type_array) ? json_object_array_length(list) : list != NULL;
+}
+
+static struct json_object *list_at(struct json_object *list, size_t index)
+{
+    return json_object_is_type(list, json_type_array) ? json_object_array_get_idx(list, index) : list;
+}
+
+static void add_authors(struct item_draft *draft, struct json_object *owner)
+{
+    struct json_object *authors = member(owner, list_length(member(owner, "authors")) ? "authors" : "author");
+    for (size_t i = 0; i < list_length(authors) && i < ITEM_AUTHORS_MAX; i++) {
+        struct json_object *author = list_at(authors, i);
+        item_draft_add_author(draft, text_of(member(author, "name") ? member(author, "name") : author));
+    }
+}
+
+static void add_files(struct item_draft *draft, struct json_object *item)
+{
+    static const char *const pictures[] = { "image", "banner_image" };
+    for (size_t i = 0; i < COUNT_OF(pictures); i++)
+        picture_consider(draft->scratch, &draft->picture, draft->base,
+                         (struct picture_offer){ .url = text_at(item, pictures[i]), .role = PICTURE_MAIN });
+    struct json_object *attachments = member(item, "attachments");
+    for (size_t i = 0; i < list_length(attachments); i++) {
+        struct json_object *file = list_at(attachments, i);
+        item_draft_attach(draft, draft->base,
+                          (struct picture_offer){ .url = text_at(file, "url"), .role = PICTURE_MAIN },
+                          text_at(file, "mime_type"));
+    }
+}
+
+static void read_item(struct feed_build *build, struct json_object *item, struct json_object *feed)
+{
+    struct item_draft *draft = &build->draft;
+    const struct span html = text_at(item, "content_html");
+    draft->title = (struct item_text){ .text = text_at(item, "title"), .kind = TEXT_UNSURE };
+    draft->summary = (struct item_text){ .text = text_at(item, "summary"), .kind = TEXT_UNSURE };
+    draft->content = html.len ? (struct item_text){ .text = html, .kind = TEXT_HTML }
+                              : (struct item_text){ .text = text_at(item, "content_text"), .kind = TEXT_PLAIN };
+    draft->guid = text_at(item, "id");
+    draft->language = language_tag(draft->scratch, text_at(item, "language"));
+
+    draft->link = link_resolve(draft->scratch, draft->base, text_at(item, "url"));
+    if (!draft->link)
+        draft->link = link_resolve(draft->scratch, draft->base, text_at(item, "external_url"));
+    if (!draft->link)
+        draft->link = url_resolve(draft->scratch, NULL, draft->guid);
+    if (!feed_build_date_item(build, text_at(item, "date_published")))
+        feed_build_date_item(build, text_at(item, "date_modified"));
+
+    add_authors(draft, item);
+    if (!draft->author_count)
+        add_authors(draft, feed);
+    struct json_object *tags = member(item, "tags");
+    for (size_t i = 0; i < list_length(tags); i++)
+        item_draft_add_tag(draft, text_of(list_at(tags, i)));
+    add_files(draft, item);
+}
+
+static enum status read_feed(struct feed_build *build, struct json_object *feed)
+{
+    struct json_object *items = member(feed, "items");
+    const bool says_so = span_find(text_at(feed, "version"), "jsonfeed.org") != NULL;
+    const bool looks_so = json_object_is_type(items, json_type_array) &&
+                          (member(feed, "home_page_url") || member(feed, "feed_url") || member(feed, "title"));
+    if (!says_so && !looks_so)
+        return status_fail(ST_INVALID, "JSON, but not a JSON Feed");
+
+    build->feed.format = FEED_JSON;
+    build->feed.title = html_text_line(build->arena, text_at(feed, "title"), TEXT_UNSURE, ITEM_TITLE_MAX);
+    build->feed.home_url = link_resolve(build->arena, build->input->url, text_at(feed, "home_page_url"));
+    build->feed.language = language_tag(build->arena, text_at(feed, "language"));
+    for (size_t i = 0; i < list_length(items) && feed_build_start_item(build, build->input->url); i++) {
+        read_item(build, list_at(items, i), feed);
+        feed_build_end_item(build);
+    }
+    return ST_OK;
+}
+
+/* json-c spends most of a kilobyte on the three bytes "{},", so they are counted first. It also takes single quotes
+ * and comments, behind which they could hide from the count; no feed has those, and they end it. */
+static enum status check_size(struct span text)
+{
+    size_t objects = 0;
+    size_t values = 0;
+    bool in_string = false;
+    bool strings_are_sure = true;
+    for (size_t i = 0; i < text.len; i++) {
+        const char c = text.data[i];
+        if (in_string && c == '\\') {
+            i++;
+        } else if (c == '"') {
+            in_string = !in_string && strings_are_sure;
+        } else if (!in_string) {
+            objects += c == '{' || c == '[';
+            values += c == ',';
+            strings_are_sure = strings_are_sure && c != '\'' && c != '/';
+        }
+    }
+    if (objects > FEED_JSON_OBJECTS_MAX || values > FEED_JSON_VALUES_MAX || text.len > INT_MAX)
+        return status_fail(ST_TOO_LARGE, "JSON with more than %d objects and arrays, or %d values",
+                           FEED_JSON_OBJECTS_MAX, FEED_JSON_VALUES_MAX);
+    return ST_OK;
+}
+
+enum status feed_json_read(struct feed_build *build, struct span text)
+{
+    enum status st = check_size(text);
+    if (st != ST_OK)
+        return st;
+    struct json_tokener *tokener = json_tokener_new_ex(FEED_JSON_DEPTH_MAX);
+    if (!tokener)
+        return status_fail(ST_NO_MEMORY, "out of memory");
+    struct json_object *feed = json_tokener_parse_ex(tokener, text.data, (int)text.len);
+    const enum json_tokener_error error = json_tokener_get_error(tokener);
+    if (error == json_tokener_success)
+        st = read_feed(build, feed);
+    else if (error == json_tokener_continue)
+        st = status_fail(ST_INVALID, "JSON that is cut short");
+    else if (error == json_tokener_error_depth)
+        st = status_fail(ST_TOO_LARGE, "JSON nested more than %d deep", FEED_JSON_DEPTH_MAX);
+    else
+        st = status_fail(ST_INVALID, "damaged JSON: %s at byte %zu", json_tokener_error_desc(error),
+                         json_tokener_get_parse_end(tokener));
+    json_object_put(feed);
+    json_tokener_free(tokener);
+    return st;
+}
