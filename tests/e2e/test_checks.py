@@ -1,10 +1,12 @@
 """The checks that guard the other tests: each must be seen to fail."""
 import os
+import re
 import subprocess
 
 import pytest
 
 from conf.lint import includes
+from conf.stack import CHECKOUT
 from tests.support import sanitizers
 
 FAULTS = r"""
@@ -63,3 +65,10 @@ def test_includes_point_one_way(path, header, allowed):
 def test_the_web_program_includes_no_http_client():
     assert includes.problem("app/site/a.c", None, "curl/curl.h")
     assert not includes.problem("jobs/fetch/a.c", None, "curl/curl.h")
+
+
+def test_every_library_that_is_linked_has_its_package_listed():
+    """A machine that already has the library would never show the omission."""
+    linked = re.findall(r"^\w+_LIBRARIES := (.*)", (CHECKOUT / "conf/build/programs.mk").read_text(), re.MULTILINE)
+    listed = re.findall(r"^build .* library (.*)", (CHECKOUT / "conf/build/packages.sh").read_text(), re.MULTILINE)
+    assert {name for name in " ".join(linked).split() if not name.startswith("$")} == set(" ".join(listed).split())
