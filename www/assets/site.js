@@ -120,11 +120,13 @@ function closeWhenLeft(menu) {
     });
 }
 
-/** On a phone, brings the chosen topic into the strip's view without moving the page. */
+/** Brings the chosen topic into view, in a phone's strip or a wide screen's column, without moving the page. */
 function revealTopic() {
     const strip = document.querySelector(".topics ul");
     const chosen = strip?.querySelector("[aria-current]")?.getBoundingClientRect();
-    if (strip && chosen) strip.scrollLeft += chosen.left - (strip.clientWidth - chosen.width) / 2;
+    if (!strip || !chosen) return;
+    strip.scrollBy(chosen.left - (strip.clientWidth - chosen.width) / 2, 0);
+    strip.parentElement?.scrollBy(0, chosen.bottom + 2 * chosen.height - innerHeight);
 }
 
 function start() {
