@@ -1,0 +1,31 @@
+"""Headless Chromium, which can reach nothing but loopback."""
+import contextlib
+import os
+
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
+
+from conf.stack.server import find_program
+
+FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
+         "--disable-component-update", "--disable-sync", "--disable-dev-shm-usage", "--no-proxy-server",
+         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"]
+
+
+@contextlib.contextmanager
+def chromium():
+    options = webdriver.ChromeOptions()
+    options.binary_location = find_program("chromium", "chromium")
+    for flag in FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
+        options.add_argument(flag)
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    with webdriver.Chrome(service=Service(find_program("chromedriver", "chromium-driver")), options=options) as driver:
+        yield driver
+
+
+def emulate(driver, width=1280, height=800, dark=False, javascript=True):
+    driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride",
+                           {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": width < 600})
+    driver.execute_cdp_cmd("Emulation.setEmulatedMedia",
+                           {"features": [{"name": "prefers-color-scheme", "value": "dark" if dark else "light"}]})
+    driver.execute_cdp_cmd("Emulation.setScriptExecutionDisabled", {"value": not javascript})
