@@ -24,7 +24,7 @@ build  libcurl4-openssl-dev                   library libcurl
 build  libxml2-dev                            library libxml-2.0
 build  libpsl-dev                             library libpsl
 build  libgumbo-dev                           library gumbo
-build  libicu-dev                             library icu-i18n
+build  libicu-dev                             library icu-i18n icu-uc
 run    python3                                python  http.server
 run    python3-pil                            python  PIL
 run    postgresql                             file    /usr/lib/postgresql/*/bin/initdb
