@@ -5,6 +5,7 @@ import tempfile
 import pytest
 
 from tests.support import sanitizers
+from tests.support.publisher import Publishers
 from tests.support.stack import Stack
 
 
@@ -41,3 +42,10 @@ def site(stack):
     """That stack, with nothing in it."""
     stack.reset()
     return stack
+
+
+@pytest.fixture
+def web():
+    """A publishers' web server."""
+    with Publishers() as server:
+        yield server
