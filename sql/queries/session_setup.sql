@@ -4,3 +4,5 @@ SET plan_cache_mode = force_generic_plan;
 SET enable_seqscan = off;
 SET jit = off;
 SET timezone = 'UTC';
+-- A statement that we have given up on ends, rather than holding its connection for as long as a lock lasts.
+SET client_connection_check_interval = '1s';
