@@ -1,5 +1,6 @@
 #include "app/http/server.h"
 
+#include <fcntl.h>
 #include <getopt.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -121,8 +122,17 @@ static enum status run(const struct service *service, const struct call *call)
     return st;
 }
 
+/* FastCGI lets a server start us with these closed. The next socket would take their place, and get the log. */
+static void open_standard_descriptors(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDWR) != fd)
+            return;
+}
+
 int server_main(const struct service *service, int argc, char **argv)
 {
+    open_standard_descriptors();
     struct call call = { .action = RUN_CGI };
     enum status st = gateway_is_cgi() ? ST_OK : read_call(argc, argv, &call);
     if (st != ST_OK) {

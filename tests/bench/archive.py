@@ -41,7 +41,8 @@ FROM generate_series(1, %(count)s) AS n,
 def _sentences(length: int) -> list[str]:
     """Words of the sample publishers' stories, shuffled."""
     stories = CHECKOUT / "tests" / "samples" / "stories"
-    words = re.findall(r"\b[a-z]+\b", "".join((stories / f"{name}.txt").read_text() for name in ("wrenfield", "lakeshore")))
+    english = "".join((stories / f"{name}.txt").read_text() for name in ("wrenfield", "lakeshore"))
+    words = re.findall(r"\b[a-z]+\b", english)
     chance = random.Random(length)
     return [" ".join(chance.choices(words, k=length))[:length].strip().capitalize() for _ in range(TEXTS)]
 

@@ -24,8 +24,8 @@ class Bare(Server):
 
 
 def as_cgi(reply: Reply) -> bytes:
-    lines = [f"Status: {reply.status}", *(f"{name}: {value}" for name, value in reply.headers.items() if name != "Date")]
-    return "\r\n".join([*lines, "", ""]).encode() + reply.body
+    lines = [f"{name}: {value}" for name, value in reply.headers.items() if name != "Date"]
+    return "\r\n".join([f"Status: {reply.status}", *lines, "", ""]).encode() + reply.body
 
 
 @contextlib.contextmanager

@@ -87,12 +87,13 @@ def test_sigterm_lets_a_request_finish(site, whole_group):
     assert wait_until(lambda: not site.app.process.members(), 5)
 
 
-def test_it_serves_a_socket_that_it_inherits(site):
+def test_it_serves_a_socket_that_it_inherits_with_no_other_descriptor(site):
     site.app.stop()
+    command = ["sh", "-c", 'exec "$0" >&- 2>&-', site.build / "tidings.fcgi"]
     with socket.socket(socket.AF_UNIX) as listener:
         listener.bind(str(site.app.socket))
         listener.listen()
-        with subprocess.Popen([site.build / "tidings.fcgi"], stdin=listener, env=site.env) as child:
+        with subprocess.Popen(command, stdin=listener, env=site.env) as child:
             try:
                 assert site.get("/readyz").status == 200 and feed(site)["articles"] == []
             finally:
@@ -120,6 +121,8 @@ def test_a_database_that_does_not_answer_in_time_gives_503(site):
     with contextlib.closing(site.connect()) as connection:
         connection.cursor().execute("BEGIN; LOCK article")
         assert problem(cgi(site, "/feed", {"TIDINGS_DATABASE_TIMEOUT": "0.1"}), 503)
+        # Or each such request would leave a connection behind, until the server had none to give.
+        assert wait_until(lambda: not site.sql("SELECT 1 FROM pg_locks WHERE NOT granted"), 10)
 
 
 def test_without_its_schema_it_is_alive_but_not_ready(stack):

@@ -1,6 +1,7 @@
 """Headless Chromium, which can reach nothing but loopback."""
 import contextlib
 import os
+import shutil
 
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
@@ -15,7 +16,7 @@ FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--d
 @contextlib.contextmanager
 def chromium():
     options = webdriver.ChromeOptions()
-    options.binary_location = find_program("chromium", "chromium")
+    options.binary_location = shutil.which("chromium-browser") or find_program("chromium", "chromium")
     for flag in FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
         options.add_argument(flag)
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
