@@ -85,6 +85,6 @@ class State:
         """Once /tmp has been emptied, anyone may have taken the remembered name."""
         link = pathlib.Path(self.recall("link", self.root))
         with contextlib.suppress(OSError):
-            if link.parent.lstat().st_uid == os.geteuid() and link.readlink() == self.root:
+            if link.parent.lstat().st_uid == self.run.stat().st_uid and link.readlink() == self.root:
                 return link
         return None
