@@ -60,7 +60,7 @@ class PrivateStack:
                 raise
 
     def stop(self) -> None:
-        if self.state.run.is_dir():
+        if self.state.run.is_dir() or self.running():  # our own children outlive a folder that was removed
             with self.state.locked():
                 self._stop(self.parts)
 
