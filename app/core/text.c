@@ -54,8 +54,9 @@ bool span_ends_fold(struct span span, const char *suffix)
 
 bool span_in_fold(struct span span, const char *const *words, size_t count)
 {
+    const char first = ascii_lower((char)(span.len ? span.data[0] : '\0'));
     for (size_t i = 0; i < count; i++)
-        if (span_is_fold(span, words[i]))
+        if (ascii_lower(words[i][0]) == first && span_is_fold(span, words[i]))
             return true;
     return false;
 }
@@ -83,19 +84,25 @@ struct span span_trim(struct span span)
     return span;
 }
 
-static bool is_among(char c, const char *set)
+/* How many leading bytes are none of the `separators`. */
+static size_t length_before(struct span span, const char *separators)
 {
-    for (; *set; set++)
-        if (*set == c)
-            return true;
-    return false;
+    if (separators[0] && !separators[1]) {
+        const char *found = span.len ? memchr(span.data, separators[0], span.len) : NULL;
+        return found ? (size_t)(found - span.data) : span.len;
+    }
+    bool is_separator[256] = { false };
+    for (; *separators; separators++)
+        is_separator[(unsigned char)*separators] = true;
+    size_t len = 0;
+    while (len < span.len && !is_separator[(unsigned char)span.data[len]])
+        len++;
+    return len;
 }
 
 struct span span_cut(struct span *rest, const char *separators)
 {
-    struct span head = { rest->len ? rest->data : "", 0 };
-    while (head.len < rest->len && !is_among(head.data[head.len], separators))
-        head.len++;
+    const struct span head = { rest->len ? rest->data : "", length_before(*rest, separators) };
     *rest = span_skip(*rest, head.len + 1);
     return head;
 }

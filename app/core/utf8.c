@@ -8,14 +8,32 @@ enum {
     LONGEST_WORD = 40,       /* bytes given up to cut at a space; Chinese and Thai have none */
 };
 
-size_t utf8_decode(struct span text, int32_t *rune)
+/* The commonest characters are read here, as a call for each character is costly. */
+static inline size_t decode(struct span text, int32_t *rune)
 {
-    if (text.len && (unsigned char)text.data[0] < 0x80) {
-        *rune = (unsigned char)text.data[0];
+    const unsigned char *bytes = (const unsigned char *)text.data;
+    if (text.len && bytes[0] < 0x80) {
+        *rune = bytes[0];
         return 1;
+    }
+    if (text.len >= 3 && (bytes[1] & 0xC0) == 0x80) {
+        if (bytes[0] >= 0xC2 && bytes[0] <= 0xDF) {
+            *rune = (bytes[0] & 0x1F) << 6 | (bytes[1] & 0x3F);
+            return 2;
+        }
+        const bool overlong = bytes[0] == 0xE0 && bytes[1] < 0xA0;
+        if (bytes[0] >= 0xE0 && bytes[0] <= 0xEC && !overlong && (bytes[2] & 0xC0) == 0x80) {
+            *rune = (bytes[0] & 0x0F) << 12 | (bytes[1] & 0x3F) << 6 | (bytes[2] & 0x3F);
+            return 3;
+        }
     }
     const utf8proc_ssize_t len = utf8proc_iterate((const uint8_t *)text.data, (utf8proc_ssize_t)text.len, rune);
     return len > 0 ? (size_t)len : 0;
+}
+
+size_t utf8_decode(struct span text, int32_t *rune)
+{
+    return decode(text, rune);
 }
 
 static bool starts_with_eight_ascii(struct span text)
@@ -32,7 +50,7 @@ size_t utf8_valid_prefix(struct span text)
     struct span rest = text;
     while (rest.len) {
         int32_t rune = 0;
-        const size_t len = starts_with_eight_ascii(rest) ? 8 : utf8_decode(rest, &rune);
+        const size_t len = starts_with_eight_ascii(rest) ? 8 : decode(rest, &rune);
         if (!len)
             break;
         rest = span_skip(rest, len);
@@ -113,9 +131,11 @@ static const char *composed(struct arena *arena, const char *text)
 }
 
 /* Normalising costs more than all the rest, and only marks, conjoining Hangul and compatibility letters need it. */
-static bool may_need_composing(int32_t rune)
+static bool may_need_composing(int32_t previous, int32_t rune)
 {
-    if (rune < FIRST_COMBINING)
+    const bool cyrillic = rune >= 0x400 && rune <= 0x482;
+    const bool han_or_hangul = rune >= 0x3400 && rune <= 0xD7A3;
+    if (rune < FIRST_COMBINING || cyrillic || han_or_hangul)
         return false;
     static const int32_t ranges[][2] = {
         { 0x374, 0x387 },   { 0x1100, 0x11FF }, { 0x1F00, 0x1FFF },   { 0x2126, 0x212B },
@@ -125,8 +145,30 @@ static bool may_need_composing(int32_t rune)
         if (rune <= ranges[i][1])
             return true;
     const utf8proc_property_t *property = utf8proc_get_property(rune);
+    /* Nearly every Devanagari, Bengali or Thai word has marks, but only three compose, and few can be out of order. */
+    const int32_t block = rune >> 8;
+    if ((block == 0x09 || block == 0x0E) && previous >> 8 == block) {
+        const int order = property->combining_class;
+        return property->comp_exclusion || rune == 0x93C || (previous == 0x9C7 && (rune == 0x9BE || rune == 0x9D7)) ||
+               (order && order < utf8proc_get_property(previous)->combining_class);
+    }
     return property->category == UTF8PROC_CATEGORY_MN || property->category == UTF8PROC_CATEGORY_MC ||
            property->comp_exclusion;
+}
+
+/* How many leading bytes, up to `most`, are visible ASCII with single spaces inside: they need no work. */
+static size_t plain_length(struct span text, size_t most)
+{
+    const size_t limit = text.len < most ? text.len : most;
+    size_t len = 0;
+    for (size_t i = 0; i < limit; i++) {
+        const unsigned char c = (unsigned char)text.data[i];
+        if (c > ' ' && c < 0x7F)
+            len = i + 1;
+        else if (c != ' ' || len != i)
+            break;
+    }
+    return len;
 }
 
 const char *utf8_line(struct arena *arena, struct span text, size_t max_chars)
@@ -135,11 +177,12 @@ const char *utf8_line(struct arena *arena, struct span text, size_t max_chars)
     size_t chars = 0;
     bool space_due = false;
     bool compose = false;
+    int32_t previous = 0;
 
     buf_reserve(&line, text.len / 2 < max_chars ? text.len : 2 * max_chars);
     while (text.len) {
         int32_t rune = 0;
-        const size_t len = utf8_decode(text, &rune);
+        const size_t len = decode(text, &rune);
         const char *bytes = text.data;
         text = span_skip(text, len ? len : 1);
         if (!len)
@@ -155,12 +198,16 @@ const char *utf8_line(struct arena *arena, struct span text, size_t max_chars)
             }
             if (space_due)
                 buf_add_char(&line, ' ');
+            compose = compose || may_need_composing(space_due ? ' ' : previous, rune);
             space_due = false;
-            compose = compose || may_need_composing(rune);
-            if (len == 1)
-                buf_add_char(&line, *bytes);
+            previous = rune;
+            const size_t more = len == 1 ? plain_length(text, max_chars - chars) : 0;
+            if (len)
+                buf_add(&line, bytes, len + more);
             else
                 utf8_add(&line, rune);
+            chars += more;
+            text = span_skip(text, more);
         }
     }
     const char *result = line.len ? buf_text(&line) : NULL;

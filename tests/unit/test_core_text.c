@@ -52,6 +52,22 @@ static void every_character_comes_out_composed(void **state)
     }
 }
 
+static void indic_and_thai_marks_come_out_composed(void **state)
+{
+    static const int32_t blocks[] = { 0x900, 0x980, 0xE00, 0xE80 };
+    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+        for (int32_t pair = 0; pair < 128 * 128; pair++) {
+            char storage[16];
+            struct buf text = buf_over(storage, sizeof storage);
+            utf8_add(&text, blocks[i] + pair / 128);
+            utf8_add(&text, blocks[i] + pair % 128);
+            char *composed = (char *)utf8proc_NFC((const uint8_t *)buf_text(&text));
+            assert_text(utf8_line(*state, buf_span(&text), 10), composed);
+            free(composed);
+        }
+    }
+}
+
 static void text_files_read_alike_however_they_were_saved(void **state)
 {
     const struct span saved[] = {
@@ -149,6 +165,7 @@ int main(void)
         TEST(whole_numbers_are_read_strictly),
         TEST(a_line_is_plain_and_within_its_limit),
         TEST(every_character_comes_out_composed),
+        TEST(indic_and_thai_marks_come_out_composed),
         TEST(text_files_read_alike_however_they_were_saved),
         TEST(our_json_strings_read_back_through_json_c),
         TEST(a_log_line_is_json_whatever_it_is_given),
