@@ -19,14 +19,9 @@ struct census {
     size_t other_bytes;
 };
 
-static bool is_ascii(char c)
-{
-    return (unsigned char)c < 0x80;
-}
-
 static bool is_not_ascii(char c)
 {
-    return !is_ascii(c);
+    return !scan_is_ascii(c);
 }
 
 /* Appends `bytes` as UTF-8 and returns how many could not be read. Those are skipped `unit` at a time. */
@@ -77,7 +72,7 @@ static void add_well_formed(struct buf *out, struct span text)
 static void add_mixed(struct buf *out, iconv_t converter, struct span bytes)
 {
     while (bytes.len) {
-        buf_add_span(out, scan_while(&bytes, is_ascii));
+        buf_add_span(out, scan_while(&bytes, scan_is_ascii));
         const struct span run = scan_while(&bytes, is_not_ascii);
         if (is_damaged_utf8(run))
             add_well_formed(out, run);
@@ -89,7 +84,7 @@ static void add_mixed(struct buf *out, iconv_t converter, struct span bytes)
 static struct census take_census(struct span bytes)
 {
     struct census census = { 0 };
-    for (scan_while(&bytes, is_ascii); bytes.len; scan_while(&bytes, is_ascii)) {
+    for (scan_while(&bytes, scan_is_ascii); bytes.len; scan_while(&bytes, scan_is_ascii)) {
         const struct span run = scan_while(&bytes, is_not_ascii);
         const size_t valid = utf8_valid_prefix(run);
         /* Legacy text is UTF-8 by chance for a character or two, hardly ever for long. */
@@ -180,7 +175,7 @@ static const char *escaped_encoding(struct span bytes, const char *content_type)
         return NULL;
     const char *const labels[] = { charset_label_of_header(content_type), charset_label_of_document(bytes) };
     struct span rest = bytes;
-    scan_while(&rest, is_ascii);
+    scan_while(&rest, scan_is_ascii);
     for (size_t i = 0; i < COUNT_OF(labels) && !rest.len; i++)
         if (span_starts(span_of(labels[i]), "ISO-2022"))
             return labels[i];

@@ -66,7 +66,7 @@ static const char *name_for(struct span label)
             buf_add_char(&key, label.data[i]);
     const char *word = buf_text(&key);
     for (size_t i = 0; word && i < COUNT_OF(encodings); i++)
-        if (html_scan_has_word(span_of(encodings[i].labels), word))
+        if (scan_has_word(span_of(encodings[i].labels), span_of(word)))
             return encodings[i].name;
     return NULL;
 }
@@ -103,18 +103,13 @@ const char *charset_label_of_document(struct span bytes)
     return NULL;
 }
 
-static bool is_ascii(char c)
-{
-    return (unsigned char)c < 0x80;
-}
-
 /* Markup and addresses would drown the statistics: take only the stretches of text that are not all ASCII. */
 static void add_sample(struct buf *sample, struct span bytes)
 {
     while (bytes.len && sample->len < sample->limit) {
         const struct span piece = span_cut(&bytes, "<>\"");
         struct span rest = piece;
-        scan_while(&rest, is_ascii);
+        scan_while(&rest, scan_is_ascii);
         if (rest.len) {
             buf_add_char(sample, ' ');
             buf_add_span(sample, scan_head(piece, sample->limit - sample->len));

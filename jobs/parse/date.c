@@ -8,7 +8,7 @@
 #include "jobs/parse/scan.h"
 
 enum {
-    FIRST_YEAR = 1900,
+    FIRST_YEAR = 1970,
     LAST_YEAR = 2200,
     BUDDHIST_ERA = 543, /* years ahead, in Thailand */
     LONGEST_WORD = 64,
@@ -33,7 +33,7 @@ struct reading {
     bool has_time;
     int hour, minute, second;
     enum date_half half;
-    enum { ZONE_NONE, ZONE_NAMED, ZONE_NUMERIC } zone;
+    enum { ZONE_NONE, ZONE_NAMED, ZONE_AMERICAN, ZONE_NUMERIC } zone;
     int64_t offset;
 };
 
@@ -242,7 +242,7 @@ static void read_word(struct reading *r)
     int64_t offset = 0;
     if ((r->has_time || has_date(r)) && date_words_zone(word, r->language, &offset)) {
         if (r->zone == ZONE_NONE) {
-            r->zone = ZONE_NAMED;
+            r->zone = scan_has_word(span_of("et ct mt pt"), word) ? ZONE_AMERICAN : ZONE_NAMED;
             r->offset = offset;
         }
         return;
@@ -308,7 +308,7 @@ static unix_time time_of(const struct reading *r, const struct timezone_rules *z
 {
     const struct civil_date date = civil_date_of(r);
     const int year = full_year(date.year, r->language);
-    if (r->failed || year <= FIRST_YEAR || year > LAST_YEAR || date.month < 1 || date.month > 12 || date.day < 1 ||
+    if (r->failed || year < FIRST_YEAR || year > LAST_YEAR || date.month < 1 || date.month > 12 || date.day < 1 ||
         date.day > calendar_month_length(year, date.month))
         return TIME_NONE;
     const int hour = r->half != HALF_UNSAID && r->hour <= 12 ? r->hour % 12 + (r->half == HALF_PM ? 12 : 0) : r->hour;
@@ -316,6 +316,8 @@ static unix_time time_of(const struct reading *r, const struct timezone_rules *z
         return TIME_NONE;
     const unix_time wall =
         calendar_day(year, date.month, date.day) * DAY + hour * HOUR + r->minute * MINUTE + r->second;
+    if (r->zone == ZONE_AMERICAN)
+        return timezone_american_to_utc(r->offset, wall);
     return r->zone == ZONE_NONE ? timezone_to_utc(zone, wall) : wall - r->offset;
 }
 
@@ -357,5 +359,5 @@ unix_time date_parse(struct span text, struct date_hints hints)
             scan_take(&r.rest, 1);
     }
     time = time_of(&r, hints.zone);
-    return time > -DAY && time < DAY ? TIME_NONE : time;
+    return time < DAY ? TIME_NONE : time;
 }

@@ -12,8 +12,8 @@ struct date_hints {
     const char *language;              /* as language_tag() gives it; it settles 03/04/2026, "IST" and "listopad" */
 };
 
-/* TIME_NONE if `text` is no date with a day, month and year; if it could be two dates; or if it is a program's
- * placeholder, such as the first day of 1970. */
+/* TIME_NONE if `text` is no date with a day, month and year; if it could be two dates; or if it is no later
+ * than the first day of 1970, as programs' placeholders are. */
 unix_time date_parse(struct span text, struct date_hints hints);
 
 #endif

@@ -111,8 +111,8 @@ static const struct {
     { 0, "gmt utc ut z wet", NULL },
     { 480, "cst", "zh" },          { 480, "pst", "fil tl en-PH" },  { 360, "bst", "bn en-BD" },
     { 120, "ist", "he en-IL" },    { 60, "ist", "ga en-IE" },       { 180, "ast", "ar" },
-    { -600, "hst", NULL },         { -540, "akst", NULL },          { -480, "pst akdt", NULL },
-    { -420, "mst pdt", NULL },     { -360, "cst mdt", NULL },       { -300, "est cdt cot pet", NULL },
+    { -600, "hst", NULL },         { -540, "akst", NULL },          { -480, "pst pt akdt", NULL },
+    { -420, "mst mt pdt", NULL },  { -360, "cst ct mdt", NULL },    { -300, "est et cdt cot pet", NULL },
     { -240, "edt ast clt vet", NULL },                              { -210, "nst", NULL },
     { -180, "adt brt art clst uyt", NULL },                         { -150, "ndt", NULL },
     { -120, "brst", NULL },        { 60, "bst cet mez met west wat", NULL },
@@ -226,18 +226,10 @@ int date_words_month(struct span word, const char *language)
     return months ? -1 : 0;
 }
 
-static bool is_in_words(struct span word, const char *words)
-{
-    for (struct span rest = span_of(words); rest.len;)
-        if (span_equal(span_cut(&rest, " "), word))
-            return true;
-    return false;
-}
-
 bool date_words_zone(struct span word, const char *language, int64_t *seconds)
 {
     for (size_t i = 0; i < COUNT_OF(zones); i++) {
-        if (is_in_words(word, zones[i].names) &&
+        if (scan_has_word(span_of(zones[i].names), word) &&
             (!zones[i].languages || language_is_among(language, zones[i].languages))) {
             *seconds = zones[i].minutes * MINUTE;
             return true;
@@ -248,9 +240,9 @@ bool date_words_zone(struct span word, const char *language, int64_t *seconds)
 
 enum date_half date_words_half(struct span word)
 {
-    if (is_in_words(word, "am πμ 上午 凌晨 午前 오전 ص صباحا sa sang पूर्वाह्न পূর্বাহ্ণ এএম"))
+    if (scan_has_word(span_of("am πμ 上午 凌晨 午前 오전 ص صباحا sa sang पूर्वाह्न পূর্বাহ্ণ এএম"), word))
         return HALF_AM;
-    if (is_in_words(word, "pm μμ 下午 晚上 午後 오후 م مساء ch chieu अपराह्न অপরাহ্ণ পিএম"))
+    if (scan_has_word(span_of("pm μμ 下午 晚上 午後 오후 م مساء ch chieu अपराह्न অপরাহ্ণ পিএম"), word))
         return HALF_PM;
     return HALF_UNSAID;
 }

@@ -57,11 +57,12 @@ static void read_link(struct search *search, const struct html_token *link)
     };
     const struct span relation = html_scan_value(link, "rel");
     const struct span address = html_scan_value(link, "href");
+
+    const bool is_feed = scan_has_word(relation, span_of("feed"));
+    if (!is_feed && !scan_has_word(relation, span_of("alternate")))
+        return;
     struct span parameters = html_entity_decode(search->arena, html_scan_value(link, "type"));
     const struct span type = span_trim(span_cut(&parameters, ";"));
-    const bool is_feed = html_scan_has_word(relation, "feed");
-    if (!is_feed && !html_scan_has_word(relation, "alternate"))
-        return;
     /* WordPress declares its API as plain JSON too. */
     const bool json =
         span_is_fold(type, "application/feed+json") ||

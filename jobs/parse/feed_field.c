@@ -15,9 +15,8 @@ static struct span first_value(const struct xml_element *element, const char *na
 {
     for (size_t i = 0; i < element->attribute_count; i++) {
         const struct xml_attribute attribute = xml_attribute_at(element, i);
-        for (struct span rest = span_of(names); rest.len && span_trim(attribute.value).len;)
-            if (scan_same_fold(span_cut(&rest, " "), attribute.name))
-                return span_trim(attribute.value);
+        if (span_trim(attribute.value).len && scan_has_word(span_of(names), attribute.name))
+            return span_trim(attribute.value);
     }
     return span_of(NULL);
 }

@@ -61,14 +61,6 @@ struct span html_scan_value(const struct html_token *token, const char *name)
     return span_of(NULL);
 }
 
-bool html_scan_has_word(struct span list, const char *word)
-{
-    while (list.len)
-        if (span_is_fold(span_cut(&list, " \t\r\n"), word))
-            return true;
-    return false;
-}
-
 static void skip_to_end_tag(struct span *rest, struct span name)
 {
     while (rest->len) {

@@ -30,9 +30,6 @@ bool html_scan_attribute(struct span *rest, struct html_attribute *out);
 /* The value of a start tag's attribute, trimmed; empty if it has none. */
 struct span html_scan_value(const struct html_token *token, const char *name);
 
-/* Whether a list such as a `class` or a `rel` holds `word`. */
-bool html_scan_has_word(struct span list, const char *word);
-
 GumboTag html_scan_tag_named(struct span name);
 
 #endif

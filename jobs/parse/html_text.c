@@ -7,6 +7,7 @@
 
 enum {
     BYTES_PER_CHAR = 4,
+    SPARE_BYTES = 400,   /* for what utf8_line() drops */
     END_TAG_REACH = 512, /* how far to look for the end tag that shows an unknown word to be an element */
 };
 
@@ -68,16 +69,16 @@ static void add_space(struct buf *out)
         buf_add_char(out, ' ');
 }
 
-/* Joins runs of white space at once, so that indentation does not count towards `enough`. */
+/* Drops each line's indentation at once, so that it does not count towards `enough`. */
 static void add_words(struct buf *out, struct span text, size_t enough)
 {
     while (text.len && out->len < enough && out->status == ST_OK) {
         if (scan_while(&text, ascii_is_space).len)
             add_space(out);
-        size_t len = 0;
-        while (len < text.len && text.data[len] != '\n' && (text.data[len] != ' ' || scan_at(text, len + 1) != ' ') &&
-               len < enough)
-            len++;
+        size_t len = scan_offset_of_char(scan_head(text, enough), '\n');
+        /* A long line is taken in pieces, but not cut inside a reference. */
+        const char *mark = len == enough ? memrchr(text.data + len / 2, '&', len - len / 2) : NULL;
+        len = mark ? (size_t)(mark - text.data) : len;
         html_entity_add_decoded(out, scan_take(&text, len));
     }
 }
@@ -86,30 +87,40 @@ static void add_words(struct buf *out, struct span text, size_t enough)
 static void add_emoji(struct buf *out, const struct html_token *image)
 {
     const struct span classes = html_scan_value(image, "class");
-    if (html_scan_has_word(classes, "wp-smiley") || html_scan_has_word(classes, "emoji"))
+    if (scan_has_word(classes, span_of("wp-smiley")) || scan_has_word(classes, span_of("emoji")))
         html_entity_add_decoded(out, html_scan_value(image, "alt"));
     else
         add_space(out);
 }
 
+/* False, with nothing skipped, if the element never ends. */
+static bool skip_element(struct span *html, GumboTag tag)
+{
+    struct span rest = *html;
+    for (struct html_token token; html_scan_token(&rest, &token);) {
+        if (token.kind == HTML_END && token.tag == tag) {
+            *html = rest;
+            return true;
+        }
+    }
+    return false;
+}
+
 static void add_visible(struct buf *out, struct span html, size_t enough, bool with_captions)
 {
-    GumboTag hidden_by = GUMBO_TAG_LAST;
+    bool skips_asides = true; /* until one is left open: each search would then read to the end */
     struct html_token token;
     while (out->len < enough && html_scan_token(&html, &token)) {
-        if (hidden_by != GUMBO_TAG_LAST) {
-            if (token.kind == HTML_END && token.tag == hidden_by)
-                hidden_by = GUMBO_TAG_LAST;
-        } else if (token.kind == HTML_TEXT || is_really_text(&token, html)) {
+        if (token.kind == HTML_TEXT || is_really_text(&token, html)) {
             add_words(out, token.source, enough);
         } else if (token.tag == GUMBO_TAG_IMG) {
             add_emoji(out, &token);
         } else {
             if (!is_inline(token.tag))
                 add_space(out);
-            if (token.kind == HTML_START && is_aside(token.tag) && !span_ends_fold(token.attributes, "/") &&
-                !(with_captions && token.tag == GUMBO_TAG_FIGCAPTION))
-                hidden_by = token.tag;
+            if (skips_asides && token.kind == HTML_START && is_aside(token.tag) &&
+                !span_ends_fold(token.attributes, "/") && !(with_captions && token.tag == GUMBO_TAG_FIGCAPTION))
+                skips_asides = skip_element(&html, token.tag);
         }
     }
 }
@@ -149,8 +160,7 @@ const char *html_text_line(struct arena *arena, struct span text, enum text_kind
     if (kind == TEXT_PLAIN)
         return utf8_line(arena, text, max_chars);
 
-    /* Twice what can be shown leaves room for what utf8_line() drops. */
-    const size_t enough = max_chars < text.len ? max_chars * 2 * BYTES_PER_CHAR : SIZE_MAX;
+    const size_t enough = max_chars < text.len ? max_chars * BYTES_PER_CHAR + SPARE_BYTES : SIZE_MAX;
     struct buf words = buf_in(arena);
     buf_reserve(&words, text.len < enough ? text.len : enough);
     text = without_cdata_marks(text);

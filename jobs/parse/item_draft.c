@@ -113,28 +113,28 @@ void item_draft_attach(struct item_draft *draft, const char *base, struct pictur
         draft->media[draft->media_count++] = (struct item_media){ url, media_type };
 }
 
-/* The footer's last start before its proof: the story's own text may have the same words. */
-static struct span without_footer(struct span text)
+/* Cuts at the footer's last start before its proof: the story's own text may have the same words. */
+static struct span without_footer(struct span text, size_t footer)
 {
-    for (size_t i = 0; i < COUNT_OF(footers); i++) {
-        const size_t proof = span_find(text, footers[i].start) ? scan_offset_of(text, footers[i].proof) : text.len;
-        for (size_t start = proof; proof < text.len && start-- > 0;)
-            if (span_starts(span_skip(text, start), footers[i].start))
-                return span_trim(scan_head(text, start));
-    }
+    const size_t proof = scan_offset_of(text, footers[footer].proof);
+    for (size_t start = proof; proof < text.len && start-- > 0;)
+        if (span_starts(span_skip(text, start), footers[footer].start))
+            return span_trim(scan_head(text, start));
     return text;
 }
 
 static const char *summary_of(struct arena *scratch, struct item_text source, const char *title)
 {
-    /* Read on past the limit, or a footer that it cuts would not be recognised. */
-    const struct span text =
-        span_of(html_text_line(scratch, source.text, source.kind, ITEM_SUMMARY_MAX + ITEM_TITLE_MAX / 2));
-    const struct span kept = without_footer(text);
-    if (!kept.len || span_is_fold(kept, title ? title : ""))
-        return NULL;
-    return kept.len == text.len && text.len <= ITEM_SUMMARY_MAX ? text.data
-                                                                : utf8_line(scratch, kept, ITEM_SUMMARY_MAX);
+    const char *summary = html_text_line(scratch, source.text, source.kind, ITEM_SUMMARY_MAX);
+    for (size_t i = 0; summary && i < COUNT_OF(footers); i++) {
+        if (strstr(summary, footers[i].start)) {
+            /* A footer holds the title, so its proof may lie that far past the limit. */
+            const char *longer = html_text_line(scratch, source.text, source.kind, ITEM_SUMMARY_MAX + ITEM_TITLE_MAX);
+            const struct span kept = without_footer(span_of(longer), i);
+            summary = kept.len < span_of(longer).len ? utf8_line(scratch, kept, ITEM_SUMMARY_MAX) : summary;
+        }
+    }
+    return title && span_is_fold(span_of(summary), title) ? NULL : summary;
 }
 
 static void finish_text(struct item_draft *draft, struct item *item)

@@ -48,43 +48,56 @@ static size_t address_offset(struct span line)
 
 static struct span take_address(struct span *rest)
 {
-    struct span address = span_cut(rest, " \t\"<>");
-    address.len = scan_offset_of(address, "\xC2\xA0");
-    while (address.len && (strchr(",;.'`|", address.data[address.len - 1]) || span_ends_fold(address, "”") ||
-                           (address.data[address.len - 1] == ')' && !span_find(address, "("))))
-        address.len -= span_ends_fold(address, "”") ? strlen("”") : 1;
+    struct span ahead = *rest;
+    struct span address = span_cut(&ahead, " \t\"<>");
+    static const char *const ends[] = { "\xC2\xA0", "”", ",http", ";http", "](" };
+    for (size_t i = 0; i < COUNT_OF(ends); i++)
+        address.len = scan_offset_of(address, ends[i]);
+    scan_take(rest, address.len);
+    const bool has_brackets = span_find(address, "(") != NULL;
+    while (address.len && strchr(has_brackets ? ",;.'`|" : ",;.'`|)", address.data[address.len - 1]))
+        address.len--;
     return address;
+}
+
+static void read_line(struct list_build *build, struct span line, int number)
+{
+    const struct span bare = without_decoration(line);
+    const size_t offset = address_offset(bare);
+    if (offset == bare.len) {
+        /* A heading, unless it was meant as an address and mistyped. */
+        if (span_starts_fold(bare, "http") || span_find(bare, "//") || span_find(bare, ":/"))
+            list_build_add(build, &(struct list_row){ .values[COLUMN_FEED_URL] = bare, .line = number });
+        return;
+    }
+    /* An address may end in any mark, so it is taken from the line as written. */
+    struct span rest = span_skip(line, (size_t)(bare.data - line.data));
+    struct span before = scan_take(&rest, offset);
+    before.len -= span_ends_fold(before, "(");
+    struct list_row row = { .values[COLUMN_FEED_URL] = take_address(&rest), .line = number };
+    if (before.len && !span_is_fold(before, "feed:"))
+        row.values[COLUMN_TITLE] = without_decoration(before);
+    else if (!span_find(rest, "://"))
+        row.values[COLUMN_TITLE] = without_decoration(rest);
+    list_build_add(build, &row);
+
+    while (span_find(rest, "://") && build->status == ST_OK) {
+        scan_take(&rest, address_offset(rest));
+        list_build_add(build, &(struct list_row){ .values[COLUMN_FEED_URL] = take_address(&rest), .line = number });
+    }
 }
 
 void list_plain_read(struct list_build *build, struct span text)
 {
     for (int number = 1; text.len && build->status == ST_OK; number++) {
-        struct span line = span_trim(span_cut(&text, "\n"));
+        const struct span line = span_trim(span_cut(&text, "\n"));
         if (is_comment(line))
             continue;
         if (line.len > LIST_LINE_MAX) {
             status_record(ST_INVALID, "longer than %d bytes", LIST_LINE_MAX);
             list_build_reject(build, number);
-            continue;
+        } else {
+            read_line(build, scan_head(line, scan_offset_of(line, " #")), number);
         }
-        const size_t remark = scan_offset_of(line, " #");
-        line = span_trim(scan_head(line, remark));
-        /* An address may end in any mark, so only its front is stripped here. */
-        const struct span bare = without_decoration(line);
-        if (!bare.len)
-            continue;
-        struct span rest = span_skip(line, (size_t)(bare.data - line.data));
-        const size_t offset = address_offset(bare);
-        if (offset == bare.len) {
-            /* A heading, unless it was meant as an address and mistyped. */
-            if (span_starts_fold(bare, "http") || span_find(bare, "//") || span_find(bare, ":/"))
-                list_build_add(build, &(struct list_row){ .values[COLUMN_FEED_URL] = bare, .line = number });
-            continue;
-        }
-        struct span before = scan_take(&rest, offset);
-        before.len -= span_ends_fold(before, "(");
-        struct list_row row = { .values[COLUMN_FEED_URL] = take_address(&rest), .line = number };
-        row.values[COLUMN_TITLE] = without_decoration(before.len && !span_is_fold(before, "feed:") ? before : rest);
-        list_build_add(build, &row);
     }
 }

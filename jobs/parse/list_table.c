@@ -1,6 +1,6 @@
 #include "app/core/category.h"
+#include "app/core/url.h"
 #include "jobs/parse/csv.h"
-#include "jobs/parse/html_scan.h"
 #include "jobs/parse/list_formats.h"
 #include "jobs/parse/scan.h"
 #include "jobs/parse/timezone.h"
@@ -46,7 +46,7 @@ static bool is_heading(struct span cell, const char *words)
     for (size_t i = 0; i < cell.len; i++)
         if (ascii_is_alnum(cell.data[i]) || cell.data[i] == '.')
             buf_add_char(&key, cell.data[i]);
-    return key.len && buf_text(&key) && html_scan_has_word(span_of(words), key.data);
+    return key.len && buf_text(&key) && scan_has_word(span_of(words), span_of(key.data));
 }
 
 static bool read_header(struct arena *scratch, const struct csv_row *row, struct layout *out)
@@ -181,21 +181,30 @@ static bool find_header(struct arena *scratch, struct csv *csv, struct layout *o
     return found;
 }
 
-/* Without a header it is a table only if most addresses have a cell of their own beside others. Commas and semicolons
- * also occur inside addresses, and in remarks after them. */
+/* Whether a row that starts with an address is really one address with the separator in it, or a run of feeds. */
+static bool is_only_addresses(const struct csv_row *row, char separator)
+{
+    const struct span first = row->cells[0];
+    const struct span second = row->cells[1];
+    if (span_starts_fold(second, "http"))
+        return row->count == 2 && !scan_same_fold(url_split(first).host, url_split(second).host);
+    const bool touching = second.data == first.data + first.len + 1 && !span_find(second, " ");
+    return separator != '\t' && touching && row->count == 2 && (span_find(first, "=") || span_find(second, "/"));
+}
+
+/* Without a header it is a table only if most addresses have a cell of their own beside others. */
 static bool has_columns(struct arena *scratch, struct csv csv)
 {
     int balance = 0;
     struct csv_row row;
     for (int i = 0; i < HEADER_REACH && csv_next(&csv, &row); i++) {
-        const size_t address = is_comment(&row) ? NOWHERE : find_address(scratch, &row);
-        const size_t next = address + 1;
-        const bool split_address = address == 0 && next < row.count && span_find(row.cells[0], "=") &&
-                                   !span_find(row.cells[next], " ") && csv.separator != '\t';
-        if (address != NOWHERE)
-            balance += row.count > 1 && !split_address ? 1 : -1;
-        else if (!is_comment(&row) && span_find(row.cells[0], "://"))
-            balance--;
+        const size_t address = find_address(scratch, &row);
+        if (is_comment(&row) || (address == NOWHERE && !span_find(row.cells[0], "://")))
+            continue;
+        const bool is_plain = address == NOWHERE || row.count == 1 ||
+                              (list_build_is_address(row.cells[0]) && span_find(row.cells[0], "/") &&
+                               is_only_addresses(&row, csv.separator));
+        balance += is_plain ? -1 : 1;
     }
     return balance > 0;
 }

@@ -16,7 +16,8 @@ enum {
 static const char *const unwanted_hosts[] = {
     "gravatar.com", "doubleclick.net", "googlesyndication.com", "googleadservices.com", "google-analytics.com",
     "amazon-adsystem.com", "assoc-amazon.com", "assoc-amazon.jp", "scorecardresearch.com", "quantserve.com",
-    "statcounter.com", "feedsportal.com", "pheedo.com", "pheedo.jp", "feedblitz.com", "buysellads.com", "addtoany.com",
+    "statcounter.com", "da.feedsportal.com", "pi.feedsportal.com",
+    "share.feedsportal.com", "res3.feedsportal.com", "pheedo.com", "pheedo.jp", "feedblitz.com", "buysellads.com", "addtoany.com",
     "addthis.com", "sharethis.com", "stats.wordpress.com", "stats.wp.com", "s.w.org", "vgwort.de", "ivwbox.de",
     "xiti.com", "mc.yandex.ru", "counter.yadro.ru", "paypalobjects.com", "licensebuttons.net", "shields.io",
 };
@@ -28,13 +29,13 @@ static const char *const unwanted_subdomains[] = {
 /* Whole folder names. In a file's name these words may be the subject of the story. */
 static const char *const unwanted_folders[] = {
     "~r", "~ff", "~a", "~4", "emoji", "emojis", "twemoji", "emoticons", "smilies", "smileys", "avatar", "avatars",
-    "ads", "adserver", "buttons", "share-buttons", "social-icons", "plugins", "tracker", "tracking",
+    "ads", "adserver", "buttons", "share-buttons", "social-icons", "plugins", "tracker", "tracking", "filetype",
 };
 
 /* Whole file names, without their extensions. */
 static const char *const unwanted_files[] = {
     "pixel", "spacer", "blank", "clear", "transparent", "1x1", "1px", "beacon", "track", "tracker", "tracking", "count",
-    "counter", "stat", "piwik", "matomo", "avatar", "favicon", "placeholder", "loading", "lazy", "share", "facebook",
+    "counter", "stat", "piwik", "matomo", "avatar", "placeholder", "loading", "lazy", "share", "facebook",
     "twitter", "linkedin", "pinterest", "whatsapp", "rss", "button", "rss-pixel", "tracking-pixel", "default-avatar",
 };
 
@@ -78,7 +79,8 @@ static bool is_unwanted_address(const char *address)
         if (SPAN_IN(span_cut(&folders, "/"), unwanted_folders))
             return true;
     struct span name = file;
-    return SPAN_IN(span_cut(&name, "."), unwanted_files) || SPAN_IN(last_part(name, '.'), unwanted_extensions);
+    return span_starts_fold(file, "favicon") || SPAN_IN(span_cut(&name, "."), unwanted_files) ||
+           SPAN_IN(last_part(name, '.'), unwanted_extensions);
 }
 
 /* "640" or "640px"; -1 for anything else, such as "100%". */

@@ -23,7 +23,8 @@ static inline struct span scan_head(struct span text, size_t count)
 static inline struct span scan_take(struct span *rest, size_t count)
 {
     const struct span head = scan_head(*rest, count);
-    *rest = (struct span){ rest->data + head.len, rest->len - head.len };
+    if (head.len) /* an empty span may have no data */
+        *rest = (struct span){ rest->data + head.len, rest->len - head.len };
     return head;
 }
 
@@ -70,6 +71,25 @@ static inline bool scan_same_fold(struct span a, struct span b)
         if (ascii_lower(a.data[i]) != ascii_lower(b.data[i]))
             return false;
     return true;
+}
+
+/* Whether a list of words apart by white space, such as an HTML `class`, holds `word` in any letter case. */
+static inline bool scan_has_word(struct span list, struct span word)
+{
+    while (list.len) {
+        size_t len = 0;
+        while (len < list.len && !ascii_is_space(list.data[len]))
+            len++;
+        if (len && scan_same_fold(scan_head(list, len), word))
+            return true;
+        scan_take(&list, len + 1);
+    }
+    return false;
+}
+
+static inline bool scan_is_ascii(char c)
+{
+    return (unsigned char)c < 0x80;
 }
 
 /* Whether any of the `needles` occurs in `text`, in exactly that letter case. */

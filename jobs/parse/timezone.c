@@ -205,3 +205,14 @@ unix_time timezone_to_utc(const struct timezone_rules *zone, unix_time wall)
     const bool changed = offset_at(zone, wall - before) != before && offset_at(zone, wall - after) == after;
     return wall - (changed ? after : before);
 }
+
+unix_time timezone_american_to_utc(int64_t standard, unix_time wall)
+{
+    const struct timezone_rules zone = {
+        .standard = standard,
+        .summer = standard + HOUR,
+        .start = { .month = 3, .week = 2, .time = 2 * HOUR },
+        .end = { .month = 11, .week = 1, .time = 2 * HOUR },
+    };
+    return timezone_to_utc(&zone, wall);
+}

@@ -18,4 +18,7 @@ enum status timezone_load(struct arena *arena, const char *name, const struct ti
  * skipped or showed twice is read by the offset from before the change. */
 unix_time timezone_to_utc(const struct timezone_rules *zone, unix_time wall);
 
+/* The same for "ET" or "PT": a zone with that standard offset and North America's summer time. */
+unix_time timezone_american_to_utc(int64_t standard, unix_time wall);
+
 #endif

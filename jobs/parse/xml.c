@@ -118,6 +118,8 @@ enum status xml_read(struct span text, struct xml_root root, const struct xml_ou
     struct buf xml = buf_on_heap(INT_MAX);
     xml_repair(&xml, text, root, outline);
     enum status st = buf_status(&xml);
+    if (st == ST_OK && (!span_ends_fold(buf_span(&xml), ">") || span_ends_fold(buf_span(&xml), "-->")))
+        st = status_fail(ST_INVALID, "XML whose first tag is damaged or cut short");
     if (st == ST_OK)
         st = parse(&xml, reader);
     buf_free(&xml);

@@ -102,3 +102,20 @@ void xml_escape_add(struct buf *out, struct span text, bool is_value)
     }
     buf_add_span(out, text);
 }
+
+void xml_escape_add_literal(struct buf *out, struct span text)
+{
+    /* With what was written before, these could spell "]]>". */
+    while (scan_at(text, 0) == ']' || scan_at(text, 0) == '>')
+        add_rune(out, scan_take(&text, 1).data[0]);
+    while (text.len) {
+        struct span piece = scan_take(&text, scan_offset_of_char(text, '&'));
+        while (piece.len) {
+            buf_add_span(out, scan_take(&piece, scan_offset_of_char(piece, '<')));
+            if (scan_char(&piece, '<'))
+                buf_add_text(out, "&lt;");
+        }
+        if (scan_char(&text, '&'))
+            buf_add_text(out, "&amp;");
+    }
+}

@@ -14,4 +14,7 @@ void xml_escape_add_allowed(struct buf *out, struct span text);
  * "&", and every "<", is escaped. */
 void xml_escape_add(struct buf *out, struct span text, bool is_value);
 
+/* Appends text in which every character stands for itself. It holds no "]]>". */
+void xml_escape_add_literal(struct buf *out, struct span text);
+
 #endif

@@ -215,14 +215,12 @@ static void copy_cdata(struct repair *repair)
         }
     }
     scan_take(&repair->rest, text.len + terminator);
-    /* A section wrapped in another: only one end is ours to write. */
+    /* A section wrapped in another: both pairs of marks go. */
     if (next_section == 0 && terminator && span_starts(repair->rest, CDATA_END)) {
         scan_take(&text, strlen(CDATA_START));
         scan_take(&repair->rest, strlen(CDATA_END));
     }
-    buf_add_text(repair->out, CDATA_START);
-    buf_add_span(repair->out, text);
-    buf_add_text(repair->out, CDATA_END);
+    xml_escape_add_literal(repair->out, text); /* libxml2 reads text several times faster than a section */
 }
 
 /* The length of the comment, declaration or instruction that comes next; 0 if it is none. */
