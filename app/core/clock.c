@@ -4,18 +4,26 @@
 
 #define LAST_TIME INT64_C(253402300799) /* the end of the year 9999 */
 
-unix_time clock_now(void)
+static int64_t read_ms(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return now.tv_sec;
+    clock_gettime(clock, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+unix_time clock_now(void)
+{
+    return clock_now_ms() / 1000;
+}
+
+int64_t clock_now_ms(void)
+{
+    return read_ms(CLOCK_REALTIME);
 }
 
 int64_t clock_ms(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    return read_ms(CLOCK_MONOTONIC);
 }
 
 void clock_sleep_ms(int64_t ms)

@@ -15,6 +15,9 @@ typedef int64_t unix_time;
 
 unix_time clock_now(void);
 
+/* The time in milliseconds: for what other machines, or this one after a reboot, must understand. */
+int64_t clock_now_ms(void);
+
 /* Milliseconds on a clock that never jumps and that the machine's processes share: for deadlines and durations. */
 int64_t clock_ms(void);
 

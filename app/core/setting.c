@@ -144,6 +144,16 @@ static struct span next_word(struct span *list)
     return word;
 }
 
+static enum status read_words(struct arena *arena, struct span list, struct text_list *out)
+{
+    const size_t count = count_words(list);
+    const char **words = arena_alloc_array(arena, count, sizeof *words);
+    for (size_t i = 0; words && i < count; i++)
+        words[i] = span_dup(arena, next_word(&list));
+    *out = (struct text_list){ words, words ? count : 0 };
+    return arena_status(arena);
+}
+
 static enum status read_categories(struct arena *arena, struct span list, struct text_list *out)
 {
     const size_t count = count_words(list);
@@ -198,6 +208,9 @@ enum status setting_read(struct arena *arena, const struct setting *setting, str
         return read_choice(arena, setting->choices, value, field);
     case SETTING_REGION:
         return region_parse_name(value, field);
+    case SETTING_WORDS:
+    case SETTING_SECRETS:
+        return read_words(arena, value, field);
     case SETTING_CATEGORIES:
         return read_categories(arena, value, field);
     case SETTING_NETWORKS:
@@ -243,6 +256,10 @@ void setting_show(const struct setting *setting, const void *field, struct buf *
     case SETTING_REGION:
         buf_add_text(out, ((const struct region *)field)->code);
         break;
+    case SETTING_SECRETS:
+        buf_add_text(out, names->count ? "***" : "");
+        break;
+    case SETTING_WORDS:
     case SETTING_CATEGORIES:
         for (size_t i = 0; i < names->count; i++)
             buf_printf(out, "%s%s", i ? ", " : "", names->items[i]);

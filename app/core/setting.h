@@ -15,6 +15,8 @@ enum setting_type {
     SETTING_BYTES,      /* int64_t */
     SETTING_CHOICE,     /* int64_t, an index into `choices` */
     SETTING_REGION,     /* struct region */
+    SETTING_WORDS,      /* struct text_list */
+    SETTING_SECRETS,    /* struct text_list, never shown */
     SETTING_CATEGORIES, /* struct text_list */
     SETTING_NETWORKS,   /* struct network_list */
 };

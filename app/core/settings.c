@@ -21,7 +21,30 @@ static const struct setting table[] = {
     { "site.extra_categories", SETTING_CATEGORIES, AT(site.extra_categories), .fallback = "" },
 
     { "database.url",          SETTING_SECRET,     AT(database.url),          .fallback = "" },
-    { "database.timeout",      SETTING_SECONDS,    AT(database.timeout_ms),   .fallback = "2", 10, 600000 },
+    { "database.read_url",     SETTING_SECRET,     AT(database.read_url),     .fallback = "" },
+    { "database.timeout",      SETTING_SECONDS,    AT(database.timeout_ms),   .fallback = "1", 10, 600000 },
+
+    { "redis.url",             SETTING_SECRET,     AT(redis.url),             .fallback = "" },
+    { "redis.sentinels",       SETTING_SECRETS,    AT(redis.sentinels),       .fallback = "" },
+    { "redis.master_name",     SETTING_TEXT,       AT(redis.master_name),     .fallback = "tidings" },
+    { "redis.replicas",        SETTING_SECRETS,    AT(redis.replicas),        .fallback = "" },
+    { "redis.deployment",      SETTING_TEXT,       AT(redis.deployment),      .fallback = "main" },
+    { "redis.timeout",         SETTING_SECONDS,    AT(redis.timeout_ms),      .fallback = "0.06", 1, 10000 },
+    { "redis.max_lag",         SETTING_SECONDS,    AT(redis.max_lag_ms),      .fallback = "600", 1000, 86400000 },
+
+    { "memcached.servers",     SETTING_WORDS,      AT(memcached.servers),     .fallback = "" },
+    { "memcached.timeout",     SETTING_SECONDS,    AT(memcached.timeout_ms),  .fallback = "0.04", 1, 10000 },
+
+    { "web.page_ttl",          SETTING_SECONDS,    AT(web.page_ttl_ms),       .fallback = "1.5", 0, 60000 },
+    { "web.shared_file",       SETTING_TEXT,       AT(web.shared_file),       .fallback = "" },
+    { "web.proxies",           SETTING_NETWORKS,   AT(web.proxies),           .fallback = "" },
+    { "web.infer_region",      SETTING_SWITCH,     AT(web.infer_region),      .fallback = "on" },
+    { "web.country_header",    SETTING_TEXT,       AT(web.country_header),    .fallback = "CF-IPCountry" },
+    { "web.country_database",  SETTING_TEXT,       AT(web.country_database),  .fallback = "" },
+
+    { "limits.rate",           SETTING_COUNT,      AT(limits.rate),           .fallback = "1200", 0, INT32_MAX },
+    { "limits.keys",           SETTING_SECRETS,    AT(limits.keys),           .fallback = "" },
+    { "limits.key_rate",       SETTING_COUNT,      AT(limits.key_rate),       .fallback = "12000", 0, INT32_MAX },
 
     { "fetch.allow",           SETTING_NETWORKS,   AT(fetch.allow),           .fallback = "" },
     { "fetch.public",          SETTING_SWITCH,     AT(fetch.public),          .fallback = "on" },

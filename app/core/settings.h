@@ -19,7 +19,38 @@ struct site_settings {
 
 struct database_settings {
     const char *url;
+    const char *read_url;
     int64_t timeout_ms;
+};
+
+struct redis_settings {
+    const char *url;
+    struct text_list sentinels;
+    const char *master_name;
+    struct text_list replicas;
+    const char *deployment;
+    int64_t timeout_ms;
+    int64_t max_lag_ms;
+};
+
+struct memcached_settings {
+    struct text_list servers;
+    int64_t timeout_ms;
+};
+
+struct web_settings {
+    int64_t page_ttl_ms;
+    const char *shared_file;
+    struct network_list proxies;
+    bool infer_region;
+    const char *country_header;
+    const char *country_database;
+};
+
+struct limit_settings {
+    int64_t rate;
+    struct text_list keys;
+    int64_t key_rate;
 };
 
 struct fetch_settings {
@@ -44,6 +75,10 @@ struct settings {
     const char *path; /* the file that was read, or NULL */
     struct site_settings site;
     struct database_settings database;
+    struct redis_settings redis;
+    struct memcached_settings memcached;
+    struct web_settings web;
+    struct limit_settings limits;
     struct fetch_settings fetch;
     struct log_settings log;
 };

@@ -61,13 +61,27 @@ enum status gateway_run_fastcgi(int listener, gateway_handler *handler, void *co
     return status_fail(ST_FAILED, "cannot accept a connection: %s", strerror(-result));
 }
 
+static char *const *find_variable(char *const *variables, const char *name, size_t len)
+{
+    for (; variables && *variables; variables++)
+        if (**variables == *name && strncmp(*variables, name, len) == 0 && (*variables)[len] == '=')
+            return variables;
+    return NULL;
+}
+
 const char *gateway_variable(const struct gateway *gateway, const char *name)
 {
     const size_t len = strlen(name);
-    for (char *const *variable = gateway->variables; variable && *variable; variable++)
-        if (**variable == *name && strncmp(*variable, name, len) == 0 && (*variable)[len] == '=')
-            return *variable + len + 1;
-    return NULL;
+    char *const *found = find_variable(gateway->variables, name, len);
+    return found ? *found + len + 1 : NULL;
+}
+
+size_t gateway_variable_count(const struct gateway *gateway, const char *name)
+{
+    size_t count = 0;
+    for (char *const *at = gateway->variables; (at = find_variable(at, name, strlen(name))) != NULL; at++)
+        count++;
+    return count;
 }
 
 /* FastCGI marks the end of a body. Plain CGI need not, so there we read only what was announced. */

@@ -25,6 +25,7 @@ enum status gateway_run_fastcgi(int listener, gateway_handler *handler, void *co
 
 /* A CGI variable, such as "HTTP_ACCEPT", or NULL. It lasts until gateway_finish(). */
 const char *gateway_variable(const struct gateway *gateway, const char *name);
+size_t gateway_variable_count(const struct gateway *gateway, const char *name);
 
 /* Reads the request's body and drops it; Apache stalls a connection whose body is left unread.
  * ST_TOO_LARGE past `limit` bytes. */

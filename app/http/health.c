@@ -1,5 +1,6 @@
 #include "app/http/health.h"
 
+#include "app/store/feeds.h"
 #include "app/store/schema.h"
 
 static enum status health_alive(struct request *req)
@@ -9,17 +10,25 @@ static enum status health_alive(struct request *req)
     return ST_OK;
 }
 
+/* With the primary down but the feed still served, a balancer must not take every machine away. */
 static enum status health_ready(struct request *req)
 {
-    const enum status st = schema_check(req->db, req->arena);
+    enum status st = schema_check(req->stores->primary, req->arena);
     if (st == ST_OK)
         return health_alive(req);
-    req->status = HTTP_UNAVAILABLE;
+    const struct page_query newest = { .view = { req->settings->site.region, NULL },
+                                       .limit = 1,
+                                       .after = POSITION_START };
+    if (st == ST_UNAVAILABLE)
+        st = feeds_page(req->stores, req->arena, &newest, &(struct article_page){ 0 });
+    req->status = st == ST_OK ? HTTP_OK : HTTP_UNAVAILABLE;
+    req->content_type = TYPE_JSON;
+    buf_add_text(&req->body, "{\"status\":\"degraded\"}\n");
     return st;
 }
 
 const struct route health_routes[] = {
-    { HTTP_GET, "/healthz", health_alive, ACCESS_PUBLIC },
-    { HTTP_GET, "/readyz", health_ready, ACCESS_PUBLIC },
+    { HTTP_GET, "/healthz", health_alive, ACCESS_UNLIMITED },
+    { HTTP_GET, "/readyz", health_ready, ACCESS_UNLIMITED },
     { 0 },
 };

@@ -1,7 +1,5 @@
 #include "app/http/negotiate.h"
 
-#include "app/core/text.h"
-
 /* Weights are in thousandths. */
 enum { UNLISTED = -1, FULL_WEIGHT = 1000 };
 
@@ -20,18 +18,28 @@ static int read_weight(struct span text)
     return weight;
 }
 
+/* One entry of a list: "en;q=0.8". */
+static int weight_of_entry(struct span entry)
+{
+    for (span_cut(&entry, ";"); entry.len;) {
+        struct span value = span_cut(&entry, ";");
+        if (span_is_fold(span_trim(span_cut(&value, "=")), "q"))
+            return read_weight(span_trim(value));
+    }
+    return FULL_WEIGHT;
+}
+
+static struct span name_of_entry(struct span entry)
+{
+    return span_trim(span_cut(&entry, ";"));
+}
+
 static int weight_of(const char *header, const char *name)
 {
     for (struct span rest = span_of(header); rest.len;) {
-        struct span parameters = span_cut(&rest, ",");
-        if (!span_is_fold(span_trim(span_cut(&parameters, ";")), name))
-            continue;
-        while (parameters.len) {
-            struct span value = span_cut(&parameters, ";");
-            if (span_is_fold(span_trim(span_cut(&value, "=")), "q"))
-                return read_weight(span_trim(value));
-        }
-        return FULL_WEIGHT;
+        const struct span entry = span_cut(&rest, ",");
+        if (span_is_fold(name_of_entry(entry), name))
+            return weight_of_entry(entry);
     }
     return UNLISTED;
 }
@@ -59,6 +67,24 @@ bool negotiate_html(const char *accept)
     static const char *const json[] = { "application/problem+json", "application/json", "application/*", "*/*", NULL };
     const int weight = weight_of_first(accept, html);
     return weight > 0 && weight > weight_of_first(accept, json);
+}
+
+size_t negotiate_languages(const char *accept_language, struct span *tags, size_t most)
+{
+    size_t count = 0;
+    for (struct span rest = span_of(accept_language); rest.len && count < most;) {
+        const struct span entry = span_cut(&rest, ",");
+        const int weight = weight_of_entry(entry);
+        if (!weight)
+            continue;
+        size_t at = count++;
+        for (; at > 0 && weight_of_entry(tags[at - 1]) < weight; at--)
+            tags[at] = tags[at - 1];
+        tags[at] = entry;
+    }
+    for (size_t i = 0; i < count; i++)
+        tags[i] = name_of_entry(tags[i]);
+    return count;
 }
 
 bool negotiate_unchanged(const char *if_none_match, const char *etag)

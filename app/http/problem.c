@@ -48,6 +48,8 @@ static void start_draft(struct request *req, enum http_status status, const char
     request_add_header(req, "X-Request-Id", req->id);
     if (status == HTTP_UNAVAILABLE)
         request_add_header(req, "Retry-After", RETRY_SECONDS);
+    if (status == HTTP_TOO_MANY_REQUESTS)
+        buf_printf(&req->headers, "Retry-After: %d\r\n", (int)req->retry_after);
 }
 
 void problem_draft(struct request *req, enum status st, problem_page *page)

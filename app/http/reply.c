@@ -38,6 +38,14 @@ static void add_allow(struct buf *out, unsigned methods)
     buf_add_text(out, "\r\n");
 }
 
+static const char *varies_with(const struct request *req)
+{
+    if (req->status >= HTTP_BAD_REQUEST)
+        return "Accept-Encoding, Accept";
+    return text_equal(req->cache_control, CACHE_PRIVATELY) ? "Accept-Encoding, Accept-Language, Cookie"
+                                                           : "Accept-Encoding";
+}
+
 static void add_standard_headers(const struct request *req, struct buf *out)
 {
     buf_reserve(out, USUAL_HEADERS_SIZE);
@@ -45,7 +53,7 @@ static void add_standard_headers(const struct request *req, struct buf *out)
     add_header(out, "X-Content-Type-Options", "nosniff");
     if (req->content_type) {
         add_header(out, "Content-Type", req->content_type);
-        add_header(out, "Vary", req->status < HTTP_BAD_REQUEST ? "Accept-Encoding" : "Accept-Encoding, Accept");
+        add_header(out, "Vary", varies_with(req));
     }
     if (text_equal(req->content_type, TYPE_HTML))
         buf_add_text(out, page_headers);
@@ -73,18 +81,31 @@ enum status reply_finish(struct request *req, bool gzip, struct reply *out)
         .status = req->status,
         .headers = buf_span(&req->headers),
         .body = plain,
-        .gzipped = gzip && plain.len >= SMALLEST_TO_COMPRESS,
         .etag = storable ? hash_quick(plain, 0) | 1 : 0,
     };
-    return out->gzipped ? gzip_compress(req->arena, plain, &out->body) : ST_OK;
+    return reply_recode(req->arena, gzip, out);
+}
+
+enum status reply_recode(struct arena *arena, bool gzip, struct reply *reply)
+{
+    if (gzip == reply->gzipped || (gzip && reply->body.len < SMALLEST_TO_COMPRESS))
+        return ST_OK;
+    reply->gzipped = gzip;
+    if (gzip)
+        return gzip_compress(arena, reply->body, &reply->body);
+    if (gzip_expand(arena, reply->body, arena->limit, &reply->body) != ST_OK)
+        return status_fail(ST_FAILED, "cannot expand a compressed reply");
+    return ST_OK;
 }
 
 enum status reply_send(struct request *req, const struct reply *reply)
 {
-    const bool gzipped = reply->gzipped && reply_client_takes_gzip(req);
-    struct span body = reply->body;
-    if (reply->gzipped && !gzipped && gzip_expand(req->arena, reply->body, req->arena->limit, &body) != ST_OK)
-        return status_fail(ST_FAILED, "cannot expand a compressed reply");
+    struct reply coded = *reply;
+    const enum status st = reply_recode(req->arena, reply->gzipped && reply_client_takes_gzip(req), &coded);
+    if (st != ST_OK)
+        return st;
+    const bool gzipped = coded.gzipped;
+    const struct span body = coded.body;
 
     /* The two codings are different bytes, so each has its own tag. */
     char etag[32];

@@ -7,18 +7,13 @@
 
 #include "app/http/request.h"
 
-struct reply {
-    enum http_status status;
-    struct span headers; /* whole lines; all but Status, ETag, Content-Encoding and Content-Length */
-    struct span body;
-    bool gzipped;
-    uint64_t etag; /* a hash of the plain body; 0 for a reply that is not to be stored */
-};
-
 bool reply_client_takes_gzip(const struct request *req);
 
 /* Turns the request's draft into a reply, which lives in its arena. With `gzip`, a body worth it is compressed. */
 enum status reply_finish(struct request *req, bool gzip, struct reply *out);
+
+/* Compresses or expands its body, into `arena`. */
+enum status reply_recode(struct arena *arena, bool gzip, struct reply *reply);
 
 /* Writes the reply in the form that this client asked for. On failure nothing has been written. */
 enum status reply_send(struct request *req, const struct reply *reply);

@@ -1,6 +1,7 @@
 #include "app/http/request.h"
 
 #include "app/core/url.h"
+#include "app/http/client.h"
 
 static const char *const method_names[HTTP_OTHER + 1] = {
     [HTTP_GET] = "GET",
@@ -28,6 +29,7 @@ static struct span path_below(struct span path, const char *base)
 /* Servers disagree on SCRIPT_NAME and PATH_INFO, but all pass REQUEST_URI as the client wrote it. */
 void request_read(struct request *req)
 {
+    req->client = client_address(req->gateway, req->settings->web.proxies);
     req->method = method_named(gateway_variable(req->gateway, "REQUEST_METHOD"));
     req->query = span_of(gateway_variable(req->gateway, "REQUEST_URI"));
     struct span path = span_cut(&req->query, "?");
@@ -44,6 +46,7 @@ void request_clear_draft(struct request *req)
     req->cache_control = CACHE_NEVER;
     req->headers = buf_in(req->arena);
     req->body = buf_in(req->arena);
+    req->finished = (struct reply){ 0 };
     req->afterwards = NULL;
 }
 
@@ -70,6 +73,8 @@ const char *http_status_name(enum http_status status)
         return "No Content";
     case HTTP_FOUND:
         return "Found";
+    case HTTP_SEE_OTHER:
+        return "See Other";
     case HTTP_NOT_MODIFIED:
         return "Not Modified";
     case HTTP_BAD_REQUEST:
@@ -86,6 +91,8 @@ const char *http_status_name(enum http_status status)
         return "Content Too Large";
     case HTTP_URI_TOO_LONG:
         return "URI Too Long";
+    case HTTP_TOO_MANY_REQUESTS:
+        return "Too Many Requests";
     case HTTP_UNAVAILABLE:
         return "Service Unavailable";
     case HTTP_INTERNAL_ERROR:

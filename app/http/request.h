@@ -7,13 +7,15 @@
 
 #include "app/core/settings.h"
 #include "app/http/gateway.h"
-#include "app/store/db.h"
+#include "app/http/geo.h"
+#include "app/store/stores.h"
 
 #define TYPE_HTML "text/html; charset=utf-8"
 #define TYPE_JSON "application/json"
 
 #define CACHE_NEVER "no-store"
 #define CACHE_BRIEFLY "public, max-age=5, stale-if-error=600"
+#define CACHE_PRIVATELY "private, max-age=5" /* for a reply that depends on who asks */
 
 enum http_method { HTTP_GET, HTTP_HEAD, HTTP_POST, HTTP_OPTIONS, HTTP_OTHER };
 
@@ -21,6 +23,7 @@ enum http_status {
     HTTP_OK = 200,
     HTTP_NO_CONTENT = 204,
     HTTP_FOUND = 302,
+    HTTP_SEE_OTHER = 303,
     HTTP_NOT_MODIFIED = 304,
     HTTP_BAD_REQUEST = 400,
     HTTP_FORBIDDEN = 403,
@@ -29,18 +32,39 @@ enum http_status {
     HTTP_CONFLICT = 409,
     HTTP_CONTENT_TOO_LARGE = 413,
     HTTP_URI_TOO_LONG = 414,
+    HTTP_TOO_MANY_REQUESTS = 429,
     HTTP_INTERNAL_ERROR = 500,
     HTTP_UNAVAILABLE = 503,
 };
 
+/* A finished reply; see reply.h. */
+struct reply {
+    enum http_status status;
+    struct span headers; /* whole lines; all but Status, ETag, Content-Encoding and Content-Length */
+    struct span body;
+    bool gzipped;
+    uint64_t etag; /* a hash of the plain body; 0 for a reply that is not to be stored */
+};
+
+/* What rate_limit_check() leaves for rate_limit_report(). */
+struct rate_report {
+    struct rate_bucket *bucket;
+    const char *key;
+    int64_t rate;
+    int64_t count; /* 0 if there is nothing to report */
+};
+
 struct request {
     struct arena *arena;
-    struct db *db;
+    struct stores *stores;
+    struct page_store *pages;
+    const struct geo *geo;
     const struct settings *settings;
     const char *base_path; /* the path of site.url: "" or "/news" */
 
     struct gateway *gateway;
     const char *id; /* in each line of the log, and in an error reply */
+    struct address client;
     enum http_method method;
     struct span path; /* below base_path, as it was sent; empty if the request is for something outside it */
     struct span query;
@@ -53,6 +77,9 @@ struct request {
     unsigned allowed_methods;  /* for Allow: a bit for each enum http_method */
     struct buf headers;        /* through request_add_header() */
     struct buf body;
+    int64_t retry_after;   /* seconds, for a 429 */
+    struct reply finished; /* unless its status is 0, this is sent and the draft is not */
+    struct rate_report rate_report;
 
     /* Runs once the client has its reply. By then `path`, `query` and the gateway's variables are gone. */
     void (*afterwards)(struct request *req);

@@ -1,6 +1,7 @@
 #include "app/http/route.h"
 
 #include "app/http/query.h"
+#include "app/http/rate_limit.h"
 
 static bool path_matches(const char *pattern, struct span path, int64_t *id)
 {
@@ -32,6 +33,16 @@ static enum status answer_preflight(struct request *req)
     return st == ST_OK ? request_add_header(req, "Access-Control-Max-Age", "86400") : st;
 }
 
+static enum status run_route(const struct route *route, struct request *req)
+{
+    if (req->query.len > QUERY_MAX) {
+        req->status = HTTP_URI_TOO_LONG;
+        return status_fail(ST_TOO_LARGE, "the query is longer than %d bytes", QUERY_MAX);
+    }
+    const enum status st = route->access == ACCESS_UNLIMITED ? ST_OK : rate_limit_check(req);
+    return st == ST_OK ? route->handler(req) : st;
+}
+
 enum status route_dispatch(const struct route *const *tables, struct request *req)
 {
     unsigned allowed = 0;
@@ -41,12 +52,8 @@ enum status route_dispatch(const struct route *const *tables, struct request *re
                 continue;
             req->any_origin = route->access == ACCESS_ANY_ORIGIN;
             allowed |= methods_of(route) | (req->any_origin ? 1U << HTTP_OPTIONS : 0);
-            if (!(methods_of(route) & 1U << req->method))
-                continue;
-            if (req->query.len <= QUERY_MAX)
-                return route->handler(req);
-            req->status = HTTP_URI_TOO_LONG;
-            return status_fail(ST_TOO_LARGE, "the query is longer than %d bytes", QUERY_MAX);
+            if (methods_of(route) & 1U << req->method)
+                return run_route(route, req);
         }
     }
     if (!allowed)

@@ -7,6 +7,7 @@
 enum route_access {
     ACCESS_PUBLIC,
     ACCESS_ANY_ORIGIN, /* public, and open to scripts on other sites */
+    ACCESS_UNLIMITED,  /* public, and outside the rate limit: a balancer must never be refused its check */
 };
 
 struct route {

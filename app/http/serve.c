@@ -4,15 +4,15 @@
 #include <stdio.h>
 
 #include "app/core/crypto.h"
-#include "app/http/reply.h"
+#include "app/http/rate_limit.h"
 
 #define LARGEST_BODY MIB
 
 static enum status finish_and_send(struct request *req)
 {
-    struct reply reply;
-    const enum status st = reply_finish(req, reply_client_takes_gzip(req), &reply);
-    return st == ST_OK ? reply_send(req, &reply) : st;
+    const enum status st =
+        req->finished.status ? ST_OK : reply_finish(req, reply_client_takes_gzip(req), &req->finished);
+    return st == ST_OK ? reply_send(req, &req->finished) : st;
 }
 
 static void answer(const struct service *service, struct request *req)
@@ -40,7 +40,9 @@ void serve_request(void *context, struct gateway *gateway)
 
     struct request req = {
         .arena = &server->request_arena,
-        .db = server->db,
+        .stores = &server->stores,
+        .pages = &server->pages,
+        .geo = server->geo,
         .settings = &server->settings,
         .base_path = server->base_path,
         .gateway = gateway,
@@ -51,8 +53,10 @@ void serve_request(void *context, struct gateway *gateway)
     gateway_finish(gateway);
     if (req.afterwards)
         req.afterwards(&req);
+    rate_limit_report(&req);
 
     log_set_request_id(NULL);
+    stores_tend(&server->stores);
     status_forget();
     arena_reset(req.arena);
 }

@@ -74,7 +74,6 @@ static enum status read_call(int argc, char **argv, struct call *call)
     return ST_OK;
 }
 
-/* Makes no connection, so the program starts while the database is down and no worker inherits another's. */
 static enum status prepare(struct server *server, struct arena *arena, const char *config)
 {
     const struct settings *settings = &server->settings;
@@ -84,13 +83,8 @@ static enum status prepare(struct server *server, struct arena *arena, const cha
     if (st != ST_OK)
         return st;
     server->base_path = span_dup(arena, url_split(span_of(settings->site.url)).path);
-    const struct db_options options = {
-        .url = settings->database.url,
-        .name = server->service->name,
-        .connect_timeout_ms = settings->database.timeout_ms,
-        .statement_timeout_ms = settings->database.timeout_ms,
-    };
-    return server->base_path ? db_create(&options, &server->db) : arena_status(arena);
+    st = stores_create(arena, settings, server->service->name, &server->stores);
+    return st == ST_OK ? geo_open(arena, settings->web.country_database, &server->geo) : st;
 }
 
 static enum status serve_socket(void *server, int listener)
@@ -116,7 +110,9 @@ static enum status run(const struct service *service, const struct call *call)
     else if (st == ST_OK)
         st =
             workers_run(call->socket_path, call->workers ? (int)call->workers : DEFAULT_WORKERS, serve_socket, &server);
-    db_close(server.db);
+    page_store_free(&server.pages);
+    geo_close(server.geo);
+    stores_close(&server.stores);
     arena_free(&server.request_arena);
     arena_free(&arena);
     return st;

@@ -69,30 +69,30 @@ static void add_article(struct buf *out, const struct article *article)
     ADD(out, ",\"story_id\":null}");
 }
 
-enum status feed_api(struct request *req)
+static enum status render(struct request *req, const struct listing *listing)
 {
-    struct listing listing;
-    const enum status st = listing_load(req, &listing);
-    if (st != ST_OK)
-        return st;
-
     struct buf *out = &req->body;
     req->content_type = TYPE_JSON;
-    buf_reserve(out, listing.articles.count * USUAL_ARTICLE_SIZE);
+    buf_reserve(out, listing->articles.count * USUAL_ARTICLE_SIZE);
     ADD(out, "{\"articles\":[");
-    for (size_t i = 0; i < listing.articles.count; i++) {
+    for (size_t i = 0; i < listing->articles.count; i++) {
         if (i)
             ADD(out, ",");
-        add_article(out, &listing.articles.items[i]);
+        add_article(out, &listing->articles.items[i]);
     }
     ADD(out, "],\"next_cursor\":");
-    json_add_string(out, listing.next_cursor);
-    if (listing.selection.page) {
+    json_add_string(out, listing->next_cursor);
+    if (listing->selection.page) {
         ADD(out, ",\"current_page\":");
-        buf_add_int(out, listing.selection.page);
+        buf_add_int(out, listing->selection.page);
         ADD(out, ",\"total_pages\":");
-        buf_add_int(out, listing.total_pages);
+        buf_add_int(out, listing->total_pages);
     }
     ADD(out, "}\n");
     return buf_status(out);
+}
+
+enum status feed_api(struct request *req)
+{
+    return listing_serve(req, render);
 }

@@ -7,7 +7,6 @@
 
 /* What every form says of the feed as a whole. */
 struct channel {
-    struct listing listing;
     const char *title;
     const char *id; /* the same on every page of the view */
     const char *self;
@@ -23,21 +22,18 @@ struct xml_form {
     void (*add_time)(struct buf *out, unix_time time);
 };
 
-static enum status channel_load(struct request *req, const char *path, struct channel *out)
+static struct channel channel_of(const struct request *req, const char *path, const struct listing *listing)
 {
-    const enum status st = listing_load(req, &out->listing);
-    if (st != ST_OK)
-        return st;
-    const struct listing *listing = &out->listing;
     const char *root = req->settings->site.url;
     const struct selection whole_view = { .view = listing->selection.view };
-    out->title = listing_title(req, whole_view.view);
-    out->id = listing_link(req, root, path, whole_view);
-    out->self = listing_link(req, root, path, listing->selection);
-    out->next = listing_next_link(req, root, path, listing);
-    out->home = listing_link(req, root, "/latest", whole_view);
-    out->updated = listing->articles.count ? listing->articles.items[0].published_at : 0;
-    return ST_OK;
+    return (struct channel){
+        .title = listing_title(req, whole_view.view),
+        .id = listing_link(req, root, path, whole_view),
+        .self = listing_link(req, root, path, listing->selection),
+        .next = listing_next_link(req, root, path, listing),
+        .home = listing_link(req, root, "/latest", whole_view),
+        .updated = listing->articles.count ? listing->articles.items[0].published_at : 0,
+    };
 }
 
 static const char *time_text(struct arena *arena, const struct xml_form *form, unix_time time)
@@ -78,15 +74,12 @@ static void add_entry(struct request *req, const struct xml_form *form, const st
     /* clang-format on */
 }
 
-static enum status feed_xml(struct request *req, const struct xml_form *form)
+static enum status render_xml(struct request *req, const struct listing *listing, const struct xml_form *form)
 {
-    struct channel channel;
-    const enum status st = channel_load(req, form->path, &channel);
-    if (st != ST_OK)
-        return st;
+    const struct channel channel = channel_of(req, form->path, listing);
     struct safe_html entries = safe_html_make(req->arena);
-    for (size_t i = 0; i < channel.listing.articles.count; i++)
-        add_entry(req, form, &channel.listing.articles.items[i], &entries);
+    for (size_t i = 0; i < listing->articles.count; i++)
+        add_entry(req, form, &listing->articles.items[i], &entries);
     req->content_type = form->content_type;
     /* clang-format off */
     return template_render(&req->body, form->feed, SLOTS(
@@ -100,7 +93,7 @@ static enum status feed_xml(struct request *req, const struct xml_form *form)
     /* clang-format on */
 }
 
-enum status feed_rss(struct request *req)
+static enum status render_rss(struct request *req, const struct listing *listing)
 {
     static const struct xml_form rss = {
         .path = "/feed.rss",
@@ -111,10 +104,10 @@ enum status feed_rss(struct request *req)
         .enclosure = TEMPLATE_RSS_ENCLOSURE_XML,
         .add_time = clock_add_http,
     };
-    return feed_xml(req, &rss);
+    return render_xml(req, listing, &rss);
 }
 
-enum status feed_atom(struct request *req)
+static enum status render_atom(struct request *req, const struct listing *listing)
 {
     static const struct xml_form atom = {
         .path = "/feed.atom",
@@ -125,7 +118,7 @@ enum status feed_atom(struct request *req)
         .enclosure = TEMPLATE_ATOM_ENCLOSURE_XML,
         .add_time = clock_add_iso,
     };
-    return feed_xml(req, &atom);
+    return render_xml(req, listing, &atom);
 }
 
 /* JSON Feed leaves out what is absent; it has no null. */
@@ -168,12 +161,9 @@ static void put_item(struct request *req, struct json_doc *doc, struct json_obje
     }
 }
 
-enum status feed_json(struct request *req)
+static enum status render_json(struct request *req, const struct listing *listing)
 {
-    struct channel channel;
-    const enum status st = channel_load(req, "/feed.json", &channel);
-    if (st != ST_OK)
-        return st;
+    const struct channel channel = channel_of(req, "/feed.json", listing);
     struct json_doc doc = json_start();
     json_put_text(&doc, doc.root, "version", "https://jsonfeed.org/version/1.1");
     json_put_text(&doc, doc.root, "title", channel.title);
@@ -181,8 +171,23 @@ enum status feed_json(struct request *req)
     json_put_text(&doc, doc.root, "feed_url", channel.self);
     put_if_present(&doc, doc.root, "next_url", channel.next);
     struct json_object *items = json_put_array(&doc, doc.root, "items");
-    for (size_t i = 0; i < channel.listing.articles.count; i++)
-        put_item(req, &doc, json_put_object(&doc, items, NULL), &channel.listing.articles.items[i]);
+    for (size_t i = 0; i < listing->articles.count; i++)
+        put_item(req, &doc, json_put_object(&doc, items, NULL), &listing->articles.items[i]);
     req->content_type = "application/feed+json";
     return json_finish(&doc, &req->body);
+}
+
+enum status feed_rss(struct request *req)
+{
+    return listing_serve(req, render_rss);
+}
+
+enum status feed_atom(struct request *req)
+{
+    return listing_serve(req, render_atom);
+}
+
+enum status feed_json(struct request *req)
+{
+    return listing_serve(req, render_json);
 }

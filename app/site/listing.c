@@ -2,17 +2,36 @@
 
 #include <inttypes.h>
 
+#include "app/http/page_cache.h"
 #include "app/http/query.h"
+#include "app/site/reader_region.h"
+#include "app/store/feeds.h"
 
-static enum status read_view(const struct request *req, struct view *out)
+struct order {
+    struct selection selection;
+    bool region_is_inferred;
+    struct page_query query;
+    listing_renderer *render;
+};
+
+enum status listing_read_region(const struct request *req, struct region *out, bool *given)
+{
+    const char *code = NULL;
+    const enum status st = query_text(req->arena, req->query, "region", &code);
+    *given = code != NULL;
+    return st == ST_OK && code ? region_parse(span_of(code), out) : st;
+}
+
+static enum status read_view(const struct request *req, struct view *out, bool *region_is_inferred)
 {
     const struct site_settings *site = &req->settings->site;
-    const char *region = NULL;
     const char *category = NULL;
+    bool region_is_given = false;
     *out = (struct view){ .region = site->region };
-    enum status st = query_text(req->arena, req->query, "region", &region);
-    if (st == ST_OK && region)
-        st = region_parse(span_of(region), &out->region);
+    enum status st = listing_read_region(req, &out->region, &region_is_given);
+    *region_is_inferred = !region_is_given && req->settings->web.infer_region;
+    if (*region_is_inferred)
+        out->region = reader_region(req);
     if (st == ST_OK)
         st = query_text(req->arena, req->query, "category", &category);
     if (st == ST_OK && category)
@@ -30,11 +49,9 @@ static int64_t pages_for(int64_t count, int64_t limit)
     return (count + limit - 1) / limit;
 }
 
-static enum status read_selection(const struct request *req, struct selection *out)
+static enum status read_paging(const struct request *req, struct selection *out)
 {
-    enum status st = read_view(req, &out->view);
-    if (st == ST_OK)
-        st = query_int(req->arena, req->query, "limit", 1, LIMIT_MAX, &out->limit);
+    enum status st = query_int(req->arena, req->query, "limit", 1, LIMIT_MAX, &out->limit);
     if (st == ST_OK)
         st = query_int(req->arena, req->query, "page", 1, pages_for(VIEW_DEPTH, limit_of(out)), &out->page);
     if (st == ST_OK)
@@ -44,43 +61,68 @@ static enum status read_selection(const struct request *req, struct selection *o
     return st;
 }
 
-static enum status load_numbered(const struct request *req, struct listing *listing)
+static enum status make_query(const struct selection *selection, struct page_query *out)
 {
-    const int64_t limit = limit_of(&listing->selection);
-    const int64_t offset = (listing->selection.page - 1) * limit;
-    const int64_t left = VIEW_DEPTH - offset;
-    int64_t count = 0;
-    const enum status st = article_page_at(req->db, req->arena, listing->selection.view, offset,
-                                           left < limit ? left : limit, &listing->articles, &count);
-    listing->total_pages = pages_for(count, limit);
-    return st;
-}
-
-static enum status load_after_cursor(const struct request *req, struct listing *listing)
-{
-    const struct selection *selection = &listing->selection;
-    struct position after = POSITION_START;
-    const enum status st = selection->cursor ? cursor_read(selection->view, selection->cursor, &after) : ST_OK;
-    if (st != ST_OK)
-        return st;
-    return article_page_after(req->db, req->arena, selection->view, after, limit_of(selection), &listing->articles);
-}
-
-enum status listing_load(struct request *req, struct listing *out)
-{
-    *out = (struct listing){ 0 };
-    enum status st = read_selection(req, &out->selection);
-    if (st == ST_OK)
-        st = out->selection.page ? load_numbered(req, out) : load_after_cursor(req, out);
-    if (st != ST_OK)
-        return st;
-    if (out->articles.more) {
-        const struct article *last = &out->articles.items[out->articles.count - 1];
-        const struct cursor next = cursor_make(out->selection.view, article_position(last));
-        out->next_cursor = arena_strdup(req->arena, next.text);
+    *out = (struct page_query){ .view = selection->view, .limit = limit_of(selection), .after = POSITION_START };
+    if (selection->page) {
+        out->numbered = true;
+        out->offset = (selection->page - 1) * out->limit;
+        if (out->limit > VIEW_DEPTH - out->offset)
+            out->limit = VIEW_DEPTH - out->offset;
     }
-    req->cache_control = CACHE_BRIEFLY;
-    return arena_status(req->arena);
+    return selection->cursor ? cursor_read(selection->view, selection->cursor, &out->after) : ST_OK;
+}
+
+static enum status draft(struct request *req, const void *context)
+{
+    const struct order *order = context;
+    struct listing listing = { .selection = order->selection };
+    const enum status st = feeds_page(req->stores, req->arena, &order->query, &listing.articles);
+    if (st != ST_OK)
+        return st;
+    listing.total_pages = pages_for(listing.articles.total, limit_of(&order->selection));
+    struct cursor next;
+    if (listing.articles.more) {
+        next =
+            cursor_make(order->selection.view, article_position(&listing.articles.items[listing.articles.count - 1]));
+        listing.next_cursor = next.text;
+    }
+    req->cache_control = order->region_is_inferred ? CACHE_PRIVATELY : CACHE_BRIEFLY;
+    return order->render(req, &listing);
+}
+
+static struct span cache_key(const struct request *req, const struct order *order)
+{
+    const struct selection *selection = &order->selection;
+    struct buf key = buf_in(req->arena);
+    buf_add_span(&key, req->path);
+    buf_add_text(&key, order->region_is_inferred ? " private " : " public ");
+    buf_add_text(&key, view_name(selection->view).text);
+    buf_add_char(&key, ' ');
+    buf_add_int(&key, limit_of(selection));
+    buf_add_char(&key, ' ');
+    buf_add_int(&key, selection->page);
+    buf_add_char(&key, ' ');
+    buf_add_text(&key, selection->cursor);
+    return buf_span(&key);
+}
+
+enum status listing_serve(struct request *req, listing_renderer *render)
+{
+    struct order order = { .render = render };
+    const struct selection *selection = &order.selection;
+    enum status st = read_view(req, &order.selection.view, &order.region_is_inferred);
+    if (st == ST_OK)
+        st = read_paging(req, &order.selection);
+    if (st == ST_OK)
+        st = make_query(selection, &order.query);
+    if (st != ST_OK)
+        return st;
+    /* Anyone can make up subdivisions, as they can cursors. */
+    const bool often_unique = selection->cursor || selection->page > 1 || strchr(selection->view.region.code, '-');
+    const struct page_recipe recipe = { cache_key(req, &order), often_unique, draft, &order };
+    st = arena_status(req->arena);
+    return st == ST_OK ? page_cache_serve(req, &recipe) : st;
 }
 
 /* Codes, category names, numbers and cursors hold nothing that needs encoding. */
@@ -90,7 +132,7 @@ const char *listing_link(const struct request *req, const char *root, const char
     buf_add_text(&link, root);
     buf_add_text(&link, path);
     const size_t query_start = link.len;
-    if (!text_equal(selection.view.region.code, req->settings->site.region.code))
+    if (req->settings->web.infer_region || !text_equal(selection.view.region.code, req->settings->site.region.code))
         buf_printf(&link, "&region=%s", selection.view.region.code);
     if (selection.view.category)
         buf_printf(&link, "&category=%s", selection.view.category);

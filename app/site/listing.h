@@ -22,10 +22,18 @@ struct listing {
     int64_t total_pages;     /* only when a page number was asked for */
 };
 
-/* Reads region, category, limit, cursor and page, and fetches those articles. ST_INVALID names a bad one. */
-enum status listing_load(struct request *req, struct listing *out);
+/* Fills req->body and sets its type. It may depend on nothing of the request but its path and the listing. */
+typedef enum status listing_renderer(struct request *req, const struct listing *listing);
 
-/* `root` (site.url, or its path), `path`, and the query for `selection` with its defaults left out. */
+/* Reads region, category, limit, cursor and page, and answers with those articles: from the page cache, or else
+ * through `render`. ST_INVALID names a bad parameter. */
+enum status listing_serve(struct request *req, listing_renderer *render);
+
+/* The query's region; *out is left as it is unless *given. */
+enum status listing_read_region(const struct request *req, struct region *out, bool *given);
+
+/* `root` (site.url, or its path), `path`, and the query for `selection` with its defaults left out. Where regions are
+ * inferred, the region is no default: a link leads to the same page whoever follows it. */
 const char *listing_link(const struct request *req, const char *root, const char *path, struct selection selection);
 
 /* The same for the articles that follow; NULL at the end. */

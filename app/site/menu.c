@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "app/site/listing.h"
+#include "app/store/feeds.h"
 
 struct named_region {
     struct region region;
@@ -24,20 +25,21 @@ static int compare_names(const void *a, const void *b)
 
 enum status menu_add_regions(struct safe_html *items, const struct request *req, const char *path, struct view current)
 {
-    struct text_list codes;
-    enum status st = view_regions(req->db, req->arena, &codes);
+    struct text_list views;
+    enum status st = feeds_views(req->stores, &views);
     if (st != ST_OK)
         return st;
-    struct named_region *regions = arena_alloc_array(req->arena, codes.count + 2, sizeof *regions);
+    struct named_region *regions = arena_alloc_array(req->arena, views.count + 2, sizeof *regions);
     if (!regions)
         return arena_status(req->arena);
 
     size_t count = 0;
     regions[count++].region = REGION_ALL;
-    if (!region_is_all(current.region) && !text_list_has(codes, current.region.code))
+    if (!region_is_all(current.region) && !view_names_have(views, (struct view){ .region = current.region }))
         regions[count++].region = current.region;
-    for (size_t i = 0; i < codes.count; i++)
-        count += region_parse(span_of(codes.items[i]), &regions[count].region) == ST_OK;
+    for (size_t i = 0; i < views.count; i++)
+        if (!strchr(views.items[i], ':') && !text_equal(views.items[i], REGION_ALL.code))
+            count += region_parse(span_of(views.items[i]), &regions[count].region) == ST_OK;
     for (size_t i = 0; i < count; i++)
         regions[i].name = region_name(req->arena, regions[i].region);
     st = arena_status(req->arena);
@@ -54,8 +56,8 @@ enum status menu_add_regions(struct safe_html *items, const struct request *req,
 enum status menu_add_categories(struct safe_html *items, const struct request *req, const char *path,
                                 struct view current)
 {
-    struct text_list used;
-    const enum status st = view_categories(req->db, req->arena, current.region, &used);
+    struct text_list views;
+    const enum status st = feeds_views(req->stores, &views);
     if (st != ST_OK)
         return st;
     add_item(items, req, path, (struct view){ .region = current.region }, "All topics", !current.category);
@@ -64,7 +66,7 @@ enum status menu_add_categories(struct safe_html *items, const struct request *r
         for (size_t i = 0; i < known[list].count; i++) {
             const char *category = known[list].items[i];
             const bool chosen = text_equal(category, current.category);
-            if (chosen || text_list_has(used, category))
+            if (chosen || view_names_have(views, (struct view){ current.region, category }))
                 add_item(items, req, path, (struct view){ current.region, category },
                          listing_category_name(req->arena, category), chosen);
         }

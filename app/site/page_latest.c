@@ -49,16 +49,12 @@ static void add_content(struct safe_html *content, const struct request *req, co
     /* clang-format on */
 }
 
-enum status page_latest(struct request *req)
+static enum status render(struct request *req, const struct listing *listing)
 {
-    struct listing listing;
-    enum status st = listing_load(req, &listing);
-    if (st != ST_OK)
-        return st;
-    const struct view view = listing.selection.view;
+    const struct view view = listing->selection.view;
     struct safe_html regions = safe_html_make(req->arena);
     struct safe_html topics = safe_html_make(req->arena);
-    st = menu_add_regions(&regions, req, LATEST, view);
+    enum status st = menu_add_regions(&regions, req, LATEST, view);
     if (st == ST_OK)
         st = menu_add_categories(&topics, req, LATEST, view);
     if (st != ST_OK)
@@ -67,9 +63,17 @@ enum status page_latest(struct request *req)
     struct safe_html head = safe_html_make(req->arena);
     struct safe_html picker = safe_html_make(req->arena);
     struct safe_html content = safe_html_make(req->arena);
-    add_head(&head, req, &listing);
+    const char *choose =
+        req->settings->web.infer_region ? view_link(req, "/region", (struct view){ .region = view.region }) : NULL;
+    add_head(&head, req, listing);
     safe_html_add(&picker, TEMPLATE_REGION_PICKER_HTML,
-                  SLOTS(slot_text("current", region_name(req->arena, view.region)), slot_html("items", &regions)));
-    add_content(&content, req, &listing, &topics);
+                  SLOTS(slot_text("current", region_name(req->arena, view.region)), slot_html("items", &regions),
+                        slot_url("choose", choose)));
+    add_content(&content, req, listing, &topics);
     return page_render(req, &(struct page){ listing_title(req, view), &head, &picker, &content });
+}
+
+enum status page_latest(struct request *req)
+{
+    return listing_serve(req, render);
 }

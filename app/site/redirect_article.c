@@ -1,26 +1,44 @@
 /* /article/{id}: sends the reader to the publisher, and only then counts the click. */
 #include "app/core/url.h"
+#include "app/http/client.h"
 #include "app/site/site.h"
-#include "app/store/article.h"
 #include "app/store/click.h"
+#include "app/store/feeds.h"
 
 enum { USUAL_WAIT_MS = 100, SHORTEST_WAIT_MS = 1 };
 
 /* After a failure we hardly wait, and log no more, until a click is recorded again. So a table that stays locked
  * neither holds up the requests that follow nor floods the log. */
-static void record_click(struct request *req)
+static void record_directly(struct request *req)
 {
     static bool failing;
-    const enum status st = click_record(req->db, req->arena, req->path_id, failing ? SHORTEST_WAIT_MS : USUAL_WAIT_MS);
+    const enum status st =
+        click_record(req->stores->primary, req->arena, req->path_id, failing ? SHORTEST_WAIT_MS : USUAL_WAIT_MS);
     if (st != ST_OK && !failing)
         log_warning("clicks are not being recorded", log_int("article", req->path_id), log_cause(st));
     failing = st != ST_OK;
 }
 
+/* All that is kept is 32 bits of a salted hash of the client, the article and the day, in this machine's memory. */
+static bool is_repeat(const struct request *req)
+{
+    struct shared *shared = req->stores->shared;
+    const int64_t click[] = { req->path_id, clock_now() / DAY };
+    const uint64_t hash =
+        hash_quick((struct span){ (const char *)click, sizeof click }, client_hash(req->client, shared->salt));
+    return shared_note(shared->clicks_seen, COUNT_OF(shared->clicks_seen), hash);
+}
+
+static void record_click(struct request *req)
+{
+    if (!is_repeat(req) && click_buffer(req->stores->redis_master, req->arena, req->path_id) != ST_OK)
+        record_directly(req);
+}
+
 enum status redirect_article(struct request *req)
 {
     const char *stored = NULL;
-    const enum status st = article_url(req->db, req->arena, req->path_id, &stored);
+    const enum status st = feeds_url(req->stores, req->arena, req->path_id, &stored);
     if (st != ST_OK)
         return st;
     const char *url = url_normalize(req->arena, stored);
@@ -28,7 +46,7 @@ enum status redirect_article(struct request *req)
         return req->arena->failed ? arena_status(req->arena)
                                   : status_fail(ST_NOT_FOUND, "the article has no web address");
     req->status = HTTP_FOUND;
-    if (req->method == HTTP_GET)
+    if (req->method == HTTP_GET && !client_is_automatic(req->gateway))
         req->afterwards = record_click;
     return request_add_header(req, "Location", url);
 }

@@ -9,6 +9,7 @@ const struct route site_routes[] = {
     { HTTP_GET, "/feed.atom",    feed_atom,        ACCESS_ANY_ORIGIN },
     { HTTP_GET, "/feed.json",    feed_json,        ACCESS_ANY_ORIGIN },
     { HTTP_GET, "/article/{id}", redirect_article, ACCESS_PUBLIC },
+    { HTTP_POST, "/region",      action_choose_region, ACCESS_PUBLIC },
     { 0 },
 };
 /* clang-format on */

@@ -13,6 +13,7 @@ enum status feed_atom(struct request *req);
 enum status feed_json(struct request *req);
 enum status page_latest(struct request *req);
 enum status redirect_article(struct request *req);
+enum status action_choose_region(struct request *req);
 
 enum status page_error(struct request *req, const struct problem *problem);
 

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-static void read_article(struct db_row *row, struct arena *arena, struct article *out)
+void article_read_row(struct db_row *row, struct arena *arena, struct article *out)
 {
     static const char *const general[] = { CATEGORY_GENERAL };
     out->id = row_int(row, "id");
@@ -30,41 +30,46 @@ static enum status read_page(const struct db_rows *rows, struct arena *arena, in
     struct article *items = arena_alloc_array(arena, count, sizeof *items);
     for (size_t i = 0; items && i < count; i++) {
         struct db_row row = db_row_at(rows, i);
-        read_article(&row, arena, &items[i]);
+        article_read_row(&row, arena, &items[i]);
     }
     *out = (struct article_page){ .items = items, .count = count, .more = more };
     return arena_status(arena);
 }
 
-enum status article_page_after(struct db *db, struct arena *arena, struct view view, struct position after,
-                               int64_t limit, struct article_page *out)
+static enum status page_after(struct db *db, struct arena *arena, const struct page_query *query,
+                              struct article_page *out)
 {
-    const struct view_name name = view_name(view);
-    const struct db_value values[] = { db_time(after.published_at), db_int(after.id), db_int(limit + 1),
-                                       db_text(name.text) };
-    const bool everything = region_is_all(view.region) && !view.category;
+    const struct view_name name = view_name(query->view);
+    const struct db_value values[] = { db_time(query->after.published_at), db_int(query->after.id),
+                                       db_int(query->limit + 1), db_text(name.text) };
+    const bool everything = region_is_all(query->view.region) && !query->view.category;
     struct db_rows rows;
     const enum status st = everything
                                ? db_query(db, arena, SQL_ARTICLE_PAGE_ALL, (struct db_args){ values, 3 }, &rows)
                                : db_query(db, arena, SQL_ARTICLE_PAGE_VIEW, (struct db_args){ values, 4 }, &rows);
-    return st == ST_OK ? read_page(&rows, arena, limit, out) : st;
+    return st == ST_OK ? read_page(&rows, arena, query->limit, out) : st;
 }
 
-enum status article_page_at(struct db *db, struct arena *arena, struct view view, int64_t offset, int64_t limit,
-                            struct article_page *out, int64_t *count)
+static enum status page_at(struct db *db, struct arena *arena, const struct page_query *query, struct article_page *out)
 {
-    const struct view_name name = view_name(view);
+    const struct view_name name = view_name(query->view);
     struct db_rows rows;
-    const enum status st =
-        db_query(db, arena, SQL_ARTICLE_PAGE_AT,
-                 DB_ARGS(db_text(name.text), db_int(offset), db_int(limit + 1), db_int(VIEW_DEPTH)), &rows);
+    enum status st = db_query(
+        db, arena, SQL_ARTICLE_PAGE_AT,
+        DB_ARGS(db_text(name.text), db_int(query->offset), db_int(query->limit + 1), db_int(VIEW_DEPTH)), &rows);
     if (st != ST_OK)
         return st;
     struct db_row first = db_row_at(&rows, 0);
-    *count = row_int(&first, "total");
     if (!row_int(&first, "id")) /* past the end, the one row holds only the count */
         rows.count = 0;
-    return read_page(&rows, arena, limit, out);
+    st = read_page(&rows, arena, query->limit, out);
+    out->total = row_int(&first, "total");
+    return st;
+}
+
+enum status article_page(struct db *db, struct arena *arena, const struct page_query *query, struct article_page *out)
+{
+    return query->numbered ? page_at(db, arena, query, out) : page_after(db, arena, query, out);
 }
 
 enum status article_url(struct db *db, struct arena *arena, int64_t id, const char **out)

@@ -1,4 +1,4 @@
-/* article.h - reading articles. Handlers reach them through these functions alone.
+/* article.h - reading articles from PostgreSQL. Handlers go through feeds.h, which asks Redis first.
  *
  * Each runs one statement. What they return lives in the caller's arena. */
 #ifndef TIDINGS_STORE_ARTICLE_H
@@ -37,10 +37,19 @@ struct position {
 /* Before every article. No position is later than this, or earlier than its negative. */
 #define POSITION_START ((struct position){ INT64_C(200000000000), INT64_MAX })
 
+struct page_query {
+    struct view view;
+    int64_t limit;
+    struct position after; /* the cost does not depend on how deep this is */
+    bool numbered;         /* start at `offset` instead, and count the view */
+    int64_t offset;
+};
+
 struct article_page {
     const struct article *items;
     size_t count;
-    bool more; /* the view goes on after the last item */
+    bool more;     /* the view goes on after the last item */
+    int64_t total; /* for a numbered page: the view's count at the same moment, up to VIEW_DEPTH */
 };
 
 static inline struct position article_position(const struct article *article)
@@ -48,13 +57,10 @@ static inline struct position article_position(const struct article *article)
     return (struct position){ article->published_at, article->id };
 }
 
-/* Up to `limit` articles that follow `after`. The cost does not depend on how deep that is. */
-enum status article_page_after(struct db *db, struct arena *arena, struct view view, struct position after,
-                               int64_t limit, struct article_page *out);
+enum status article_page(struct db *db, struct arena *arena, const struct page_query *query, struct article_page *out);
 
-/* Up to `limit` articles from `offset` on, and the view's count, up to VIEW_DEPTH, at the same moment. */
-enum status article_page_at(struct db *db, struct arena *arena, struct view view, int64_t offset, int64_t limit,
-                            struct article_page *out, int64_t *count);
+/* From the columns of article_shown. */
+void article_read_row(struct db_row *row, struct arena *arena, struct article *out);
 
 /* ST_NOT_FOUND if there is no such article. */
 enum status article_url(struct db *db, struct arena *arena, int64_t id, const char **out);

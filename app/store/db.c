@@ -11,7 +11,7 @@
 
 #define NO_DEADLINE INT64_MAX
 
-enum { MAX_PARAMETERS = 48, BINARY = 1, TRANSACTION_ATTEMPTS = 6 };
+enum { MAX_PARAMETERS = 48, BINARY = 1, TRANSACTION_ATTEMPTS = 6, QUICK_FAILURE_MS = 200 };
 
 struct db {
     struct db_options options;
@@ -27,7 +27,8 @@ enum status db_create(const struct db_options *options, struct db **out)
     /* libpq's own complaint is left out, as it can quote the password. */
     PQconninfoOption *parsed = PQconninfoParse(options->url, NULL);
     if (!parsed)
-        return status_fail(ST_INVALID, "database.url is not like postgresql://user@host/name or host=H dbname=N");
+        return status_fail(ST_INVALID,
+                           "the database's address is not like postgresql://user@host/name or host=H dbname=N");
     PQconninfoFree(parsed);
 
     struct db *db = calloc(1, sizeof *db);
@@ -230,9 +231,16 @@ enum status db_query(struct db *db, struct arena *arena, const struct embedded *
 {
     /* After a failed allocation, a value that looks absent may only have been lost. */
     enum status st = arena_status(arena);
-    PGresult *result = NULL;
     if (st == ST_OK)
-        st = execute(db, query, args, &result);
+        st = breaker_check(&db->options.breaker);
+    if (st != ST_OK)
+        return st;
+    const int64_t began_ms = clock_ms();
+    PGresult *result = NULL;
+    st = execute(db, query, args, &result);
+    const int64_t waited_ms = clock_ms() - began_ms;
+    if (st == ST_UNAVAILABLE && (db->options.has_stand_in || waited_ms >= QUICK_FAILURE_MS))
+        breaker_trip(&db->options.breaker, st);
     if (st == ST_OK && out)
         st = copy_rows(arena, result, out);
     PQclear(result);
@@ -271,6 +279,17 @@ enum status db_script(struct db *db, const struct embedded *script)
 {
     const enum status st = connect_afresh_if_closed(db);
     return st == ST_OK ? run_text(db, script->text, script->name) : st;
+}
+
+static enum status probe(void *db)
+{
+    return db_script(db, SQL_SESSION_PROBE);
+}
+
+void db_tend(struct db *db)
+{
+    if (db)
+        breaker_tend(&db->options.breaker, probe, db);
 }
 
 static enum status try_transaction(struct db *db, enum status (*work)(void *context), void *context)

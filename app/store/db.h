@@ -7,6 +7,7 @@
 #ifndef TIDINGS_STORE_DB_H
 #define TIDINGS_STORE_DB_H
 
+#include "app/core/breaker.h"
 #include "app/core/embedded.h"
 #include "app/store/db_value.h"
 #include "queries.h"
@@ -19,12 +20,20 @@ struct db_options {
     const char *name; /* for pg_stat_activity */
     int64_t connect_timeout_ms;
     int64_t statement_timeout_ms; /* 0 for none. Kept by our own clock, so it holds when the server is frozen */
+
+    /* Opened by a failure that kept us waiting. A quick one costs little to try again, and the first request after a
+     * restart then succeeds; but if another server stands in for this one, any failure opens it. */
+    struct breaker breaker;
+    bool has_stand_in;
 };
 
 /* Does not connect yet. ST_INVALID if the URL is missing or malformed. */
 enum status db_create(const struct db_options *options, struct db **out);
 enum status db_connect(struct db *db);
 void db_close(struct db *db);
+
+/* breaker_tend(). `db` may be NULL. */
+void db_tend(struct db *db);
 
 /* The rows, and all that is read from them, live in `arena`. */
 enum status db_query(struct db *db, struct arena *arena, const struct embedded *query, struct db_args args,

@@ -18,10 +18,12 @@ struct view_name {
 
 struct view_name view_name(struct view view);
 
-/* The codes of the regions that have articles, in order and without "all". */
-enum status view_regions(struct db *db, struct arena *arena, struct text_list *out);
+/* The reverse. The category points into `name`. */
+struct view view_named(const char *name);
 
-/* The categories that have articles in `region`, in alphabetical order. */
-enum status view_categories(struct db *db, struct arena *arena, struct region region, struct text_list *out);
+/* The names of the views that have articles, in the order of their bytes. */
+enum status view_names(struct db *db, struct arena *arena, struct text_list *out);
+void view_names_sort(const char **names, size_t count);
+bool view_names_have(struct text_list names, struct view view);
 
 #endif

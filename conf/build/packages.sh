@@ -19,6 +19,9 @@ build  libidn2-dev                            library libidn2
 build  libssl-dev                             library libcrypto
 build  libxxhash-dev                          library libxxhash
 build  libdeflate-dev                         library libdeflate
+build  libhiredis-dev                         library hiredis
+build  libmemcached-dev                       library libmemcached
+build  libmaxminddb-dev                       library libmaxminddb
 build  libfcgi-dev                            library fcgi
 build  libcurl4-openssl-dev                   library libcurl
 build  libxml2-dev                            library libxml-2.0
@@ -44,6 +47,8 @@ test   chromium|chromium-browser              command chromium chromium-browser
 test   chromium-driver|chromium-chromedriver  command chromedriver
 test   chromium-sandbox|chromium-browser      file    /usr/lib/chromium/chrome-sandbox /usr/bin/chromium-browser
 test   apache2-bin                            command apache2
+test   varnish                                command varnishd
+test   python3-redis                          python  redis
 test   openssl                                command openssl
 lint   libcmocka-dev                          library cmocka
 lint   clang-format                           command clang-format
@@ -55,6 +60,8 @@ lint   npm                                    command npm
 bench  python3-psycopg2                       python  psycopg2
 bench  python3-feedparser                     python  feedparser
 bench  wrk                                    command wrk
+bench  python3-redis                          python  redis
+bench  varnish                                command varnishd
 bench  curl                                   command curl
 bench  libxml2-utils                          command xmllint
 fuzz   clang                                  command clang
@@ -63,7 +70,7 @@ END
 }
 
 # These packages bring a system service of the same name, which the private stack has no use for.
-SERVICES="postgresql redis-server memcached lighttpd"
+SERVICES="postgresql redis-server memcached lighttpd varnish"
 POLICY=/usr/sbin/policy-rc.d
 PATH=$PATH:/usr/sbin:/sbin
 

@@ -4,8 +4,8 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 
 # The web program links no HTTP client, XML parser or image library: loading them makes plain CGI three times slower.
-COMMON_LIBRARIES := libpq json-c inih libutf8proc libidn2 libcrypto libxxhash libdeflate
-WEB_LIBRARIES := $(COMMON_LIBRARIES) fcgi
+COMMON_LIBRARIES := libpq json-c inih libutf8proc libidn2 libcrypto libxxhash libdeflate hiredis
+WEB_LIBRARIES := $(COMMON_LIBRARIES) fcgi libmemcached libmaxminddb
 JOB_LIBRARIES := $(COMMON_LIBRARIES) libcurl libxml-2.0 libpsl gumbo icu-i18n icu-uc
 
 # Expanded on first use, which is after a missing package has been installed.
@@ -25,10 +25,10 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(MODE) -MMD -MP
 LINK = $(CC) $(CFLAGS) $(MODE) $(LDFLAGS)
 
 objects_in = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %/main.c,$(wildcard $(addsuffix /*.c,$(1)))))
-COMMON_OBJECTS := $(call objects_in,app/core app/store) $(BUILD)/gen/queries.o $(BUILD)/gen/migrations.o
+COMMON_OBJECTS := $(call objects_in,app/core app/store) $(addprefix $(BUILD)/gen/,queries.o migrations.o scripts.o)
 WEB_OBJECTS := $(call objects_in,app/http app/site) $(BUILD)/gen/templates.o
 JOB_OBJECTS := $(call objects_in,jobs/*)
-GENERATED := $(addprefix $(BUILD)/gen/,queries.c migrations.c templates.c)
+GENERATED := $(addprefix $(BUILD)/gen/,queries.c migrations.c scripts.c templates.c)
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
 BENCH_PROGRAMS := $(patsubst tests/bench/%.c,$(BUILD)/bench/%,$(wildcard tests/bench/*.c))
 
@@ -80,6 +80,8 @@ $(BUILD)/gen/queries.c: always
 	@conf/build/embed.sh $(basename $@) SQL $(sort $(wildcard sql/queries/*.sql))
 $(BUILD)/gen/migrations.c: always
 	@conf/build/embed.sh $(basename $@) MIGRATION $(sort $(wildcard sql/migrations/*.sql))
+$(BUILD)/gen/scripts.c: always
+	@conf/build/embed.sh $(basename $@) SCRIPT $(sort $(wildcard app/store/*.lua))
 $(BUILD)/gen/templates.c: always
 	@conf/build/embed.sh $(basename $@) TEMPLATE $(sort $(wildcard app/*/templates/*))
 

@@ -45,6 +45,9 @@ class PrivateStack:
         return {
             "site.url": self.url,
             "database.url": self.postgres.url,
+            "redis.url": str(self.redis.socket),
+            "memcached.servers": str(self.memcached.socket),
+            "web.shared_file": str(self.app.socket.with_name("shared")),
             "fetch.allow": f"{net.HOST}:{self.samples.port}" if self.samples.port else "",
         }
 

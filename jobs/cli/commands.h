@@ -13,6 +13,8 @@ extern const struct command command_publisher_set;
 extern const struct command command_publisher_remove;
 extern const struct command command_article_remove;
 extern const struct command command_poll;
+extern const struct command command_index;
+extern const struct command command_drain;
 extern const struct command command_run;
 extern const struct command command_migrate;
 extern const struct command command_status;

@@ -7,10 +7,11 @@
 
 /* clang-format off */
 #define OPTION_FOR { "for", "SECONDS", "take no new work after this long" }
+#define OPTION_QUIET { "quiet", NULL, "print nothing unless the job itself fails: for cron" }
 #define JOB_OPTIONS \
     { "follow", NULL, "stay, and do more as it falls due" }, \
     OPTION_FOR, \
-    { "quiet", NULL, "print nothing unless the job itself fails: for cron" }
+    OPTION_QUIET
 /* clang-format on */
 
 /* Reads --for. */

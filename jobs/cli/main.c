@@ -20,6 +20,8 @@ static const struct command *const commands[] = {
     &command_publisher_remove,
     &command_article_remove,
     &command_poll,
+    &command_index,
+    &command_drain,
     &command_run,
     &command_migrate,
     &command_status,

@@ -10,7 +10,7 @@
 #include "jobs/cli/commands.h"
 #include "jobs/cli/job_options.h"
 
-enum { RESTART_PAUSE_MS = 5000, WATCH_EVERY_MS = 100, GRACE_MS = 5000, EXIT_NOT_STARTED = 127 };
+enum { RESTART_PAUSE_MS = 2000, IDLE_PAUSE_MS = 60000, WATCH_EVERY_MS = 100, GRACE_MS = 5000, EXIT_NOT_STARTED = 127 };
 
 struct schedule_line {
     const char *command;
@@ -22,6 +22,7 @@ static const struct schedule_line schedule[] = {
     { "poll", "--tier=high" },
     { "poll", "--tier=medium" },
     { "poll", "--tier=low" },
+    { "index", NULL },
 };
 
 struct child {
@@ -84,7 +85,10 @@ static enum status run(struct cli *cli)
     while (job_may_continue(&job)) {
         for (size_t i = 0; i < COUNT_OF(schedule); i++) {
             int how = 0;
-            if (has_ended(&children[i], &how) && job_may_continue(&job))
+            const bool ended = has_ended(&children[i], &how);
+            if (ended && how == 0) /* it has nothing to do here, or someone has asked it to stop */
+                children[i].start_at_ms = clock_ms() + IDLE_PAUSE_MS;
+            else if (ended && job_may_continue(&job))
                 log_error("job ended; will start it again", log_text("job", schedule[i].command),
                           WIFSIGNALED(how) ? log_int("signal", WTERMSIG(how)) : log_int("exit", WEXITSTATUS(how)));
             if (!children[i].pid && clock_ms() >= children[i].start_at_ms)

@@ -1,0 +1,101 @@
+#include "app/site/reader_region.h"
+
+#include "app/http/negotiate.h"
+#include "app/site/listing.h"
+#include "app/site/site.h"
+#include "app/store/feeds.h"
+
+#define CHOICE_COOKIE "region"
+
+enum { MOST_LANGUAGES = 16, LONGEST_HEADER_NAME = 100 };
+
+/* clang-format off */
+/* Where most of a language's readers are, for a tag that names no country. English, Spanish, Arabic, Portuguese and
+ * others that are spread too widely are left out. */
+static const char *const homelands[] = {
+    "bg-BG", "bn-BD", "cs-CZ", "da-DK", "de-DE", "el-GR", "et-EE", "fa-IR", "fi-FI", "fr-FR", "he-IL", "hi-IN", "hr-HR",
+    "hu-HU", "id-ID", "is-IS", "it-IT", "ja-JP", "ko-KR", "lt-LT", "lv-LV", "ms-MY", "my-MM", "nb-NO", "nl-NL", "nn-NO",
+    "no-NO", "pl-PL", "ro-RO", "ru-RU", "sk-SK", "sl-SI", "sr-RS", "sv-SE", "th-TH", "tr-TR", "uk-UA", "ur-PK", "vi-VN",
+};
+/* clang-format on */
+
+static bool read_choice(const struct request *req, struct region *out)
+{
+    for (struct span rest = span_of(gateway_variable(req->gateway, "HTTP_COOKIE")); rest.len;) {
+        struct span value = span_cut(&rest, ";");
+        if (span_is(span_trim(span_cut(&value, "=")), CHOICE_COOKIE))
+            return region_parse(span_trim(value), out) == ST_OK;
+    }
+    return false;
+}
+
+static bool read_country_header(const struct request *req, struct region *out)
+{
+    const struct span name = span_of(req->settings->web.country_header);
+    char storage[LONGEST_HEADER_NAME];
+    struct buf variable = buf_over(storage, sizeof storage);
+    buf_add_text(&variable, "HTTP_");
+    for (size_t i = 0; i < name.len; i++)
+        buf_add_char(&variable, (char)(name.data[i] == '-' ? '_' : ascii_upper(name.data[i])));
+    const char *value = buf_text(&variable) ? gateway_variable(req->gateway, variable.data) : NULL;
+    return value && region_parse(span_trim(span_of(value)), out) == ST_OK;
+}
+
+/* "en-GB", "zh-Hant-TW", "cs". */
+static bool country_of_language(struct span tag, struct region *out)
+{
+    const struct span language = span_cut(&tag, "-_");
+    while (tag.len) {
+        const struct span part = span_cut(&tag, "-_");
+        if (part.len == 2)
+            return region_parse(part, out) == ST_OK;
+    }
+    for (size_t i = 0; language.len == 2 && i < COUNT_OF(homelands); i++)
+        if (ascii_lower(language.data[0]) == homelands[i][0] && ascii_lower(language.data[1]) == homelands[i][1])
+            return region_parse(span_of(homelands[i] + 3), out) == ST_OK;
+    return false;
+}
+
+/* With every store down, memcached may still have the page. */
+static bool has_articles(const struct request *req, struct region region)
+{
+    struct text_list views;
+    return feeds_views(req->stores, &views) != ST_OK || view_names_have(views, (struct view){ .region = region });
+}
+
+struct region reader_region(const struct request *req)
+{
+    struct region region;
+    if (read_choice(req, &region) || (read_country_header(req, &region) && has_articles(req, region)) ||
+        (geo_country(req->geo, req->client, &region) && has_articles(req, region)))
+        return region;
+
+    struct span tags[MOST_LANGUAGES];
+    const size_t count =
+        negotiate_languages(gateway_variable(req->gateway, "HTTP_ACCEPT_LANGUAGE"), tags, COUNT_OF(tags));
+    for (size_t i = 0; i < count; i++)
+        if (country_of_language(tags[i], &region) && has_articles(req, region))
+            return region;
+    return req->settings->site.region;
+}
+
+enum status action_choose_region(struct request *req)
+{
+    if (text_equal(gateway_variable(req->gateway, "HTTP_SEC_FETCH_SITE"), "cross-site"))
+        return status_fail(ST_DENIED, "another site cannot choose your region");
+    struct region region;
+    bool given = false;
+    enum status st = listing_read_region(req, &region, &given);
+    if (st != ST_OK)
+        return st;
+    const bool secure = span_starts(span_of(req->settings->site.url), "https:");
+    const char *cookie = arena_printf(req->arena, CHOICE_COOKIE "=%s; Path=%s; Max-Age=%d; HttpOnly; SameSite=Lax%s",
+                                      given ? region.code : "", *req->base_path ? req->base_path : "/",
+                                      given ? (int)(365 * DAY) : 0, secure ? "; Secure" : "");
+    const char *front_page = arena_printf(req->arena, "%s/", req->base_path);
+    if (!cookie || !front_page)
+        return arena_status(req->arena);
+    req->status = HTTP_SEE_OTHER;
+    st = request_add_header(req, "Set-Cookie", cookie);
+    return st == ST_OK ? request_add_header(req, "Location", front_page) : st;
+}

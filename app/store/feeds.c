@@ -1,0 +1,111 @@
+#include "app/store/feeds.h"
+
+#include "app/store/feed_cache.h"
+
+/* A replica that is cut off from its master goes on answering, and the master is the cheap way to do better. */
+enum { LONGEST_REPLICA_LAG_MS = 30000 };
+
+/* One question, and how each kind of store is asked it. */
+struct question {
+    enum status (*ask_redis)(const struct question *question, struct feed_cache cache);
+    enum status (*ask_postgres)(const struct question *question, struct db *db);
+    struct arena *arena;
+    const struct page_query *query;
+    int64_t id;
+    void *answer;
+};
+
+static bool redis_answers(const struct question *question, struct feed_cache cache)
+{
+    return cache.redis && question->ask_redis(question, cache) == ST_OK;
+}
+
+static bool last_resort_answers(const struct question *question, struct redis *redis)
+{
+    redis_retry(redis);
+    return redis_answers(question, (struct feed_cache){ redis, INT64_MAX, .take_edge = true });
+}
+
+static enum status ask(struct stores *stores, const struct question *question)
+{
+    const int64_t lag_ms = stores->settings->redis.max_lag_ms;
+    const int64_t replica_lag_ms = lag_ms < LONGEST_REPLICA_LAG_MS ? lag_ms : LONGEST_REPLICA_LAG_MS;
+    if (redis_answers(question, (struct feed_cache){ stores->redis_replica, replica_lag_ms, false }) ||
+        redis_answers(question, (struct feed_cache){ stores->redis_master, lag_ms, false }))
+        return ST_OK;
+
+    /* What a replica does not have may only be on its way there. */
+    if (stores->replica && question->ask_postgres(question, stores->replica) == ST_OK)
+        return ST_OK;
+    const enum status st = question->ask_postgres(question, stores->primary);
+    if (st != ST_UNAVAILABLE)
+        return st;
+
+    const char *cause = arena_strdup(question->arena, status_cause(st));
+    if (last_resort_answers(question, stores->redis_master) || last_resort_answers(question, stores->redis_replica))
+        return ST_OK;
+    return status_fail(ST_UNAVAILABLE, "%s", cause ? cause : "out of memory");
+}
+
+static enum status page_from_redis(const struct question *question, struct feed_cache cache)
+{
+    return feed_cache_page(cache, question->arena, question->query, question->answer);
+}
+
+static enum status page_from_postgres(const struct question *question, struct db *db)
+{
+    return article_page(db, question->arena, question->query, question->answer);
+}
+
+enum status feeds_page(struct stores *stores, struct arena *arena, const struct page_query *query,
+                       struct article_page *out)
+{
+    return ask(stores, &(struct question){ page_from_redis, page_from_postgres, arena, .query = query, .answer = out });
+}
+
+static enum status url_from_redis(const struct question *question, struct feed_cache cache)
+{
+    return feed_cache_url(cache, question->arena, question->id, question->answer);
+}
+
+static enum status url_from_postgres(const struct question *question, struct db *db)
+{
+    return article_url(db, question->arena, question->id, question->answer);
+}
+
+enum status feeds_url(struct stores *stores, struct arena *arena, int64_t id, const char **out)
+{
+    return ask(stores, &(struct question){ url_from_redis, url_from_postgres, arena, .id = id, .answer = (void *)out });
+}
+
+static enum status views_from_redis(const struct question *question, struct feed_cache cache)
+{
+    return feed_cache_views(cache, question->arena, question->answer);
+}
+
+static enum status views_from_postgres(const struct question *question, struct db *db)
+{
+    return view_names(db, question->arena, question->answer);
+}
+
+enum status feeds_views(struct stores *stores, struct text_list *out)
+{
+    enum status st = ST_OK;
+    if (!stores_is_fresh(stores, stores->views.made_ms)) {
+        const int64_t now_ms = clock_now_ms();
+        struct arena arena = arena_make(stores->views.arena.limit);
+        struct text_list names = { 0 };
+        st = ask(stores, &(struct question){ views_from_redis, views_from_postgres, &arena, .answer = &names });
+        arena_free(st == ST_OK ? &stores->views.arena : &arena);
+        if (st == ST_OK) {
+            stores->views.arena = arena;
+            stores->views.names = names;
+        }
+        if (st == ST_OK || stores->views.made_ms) { /* in an outage the old list will do */
+            stores->views.made_ms = now_ms;
+            st = ST_OK;
+        }
+    }
+    *out = stores->views.names;
+    return st;
+}

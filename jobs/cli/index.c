@@ -1,0 +1,106 @@
+#include <stdio.h>
+
+#include "app/core/shared.h"
+#include "jobs/cli/commands.h"
+#include "jobs/cli/job_options.h"
+#include "jobs/cli/progress.h"
+#include "jobs/index/indexer.h"
+
+enum { REDIS_TIMEOUT_MS = 2000 };
+
+struct indexing {
+    struct index_round round;
+    struct progress progress;
+};
+
+static void show_batch(void *context)
+{
+    struct indexing *indexing = context;
+    const struct index_totals *totals = &indexing->round.totals;
+    progress_show(&indexing->progress, totals->views_filled, totals->views_filled + totals->views_pending);
+}
+
+static enum status run_round(void *context)
+{
+    return indexer_run(context);
+}
+
+/* Whoever runs a job by hand looks at the site next, and should not be shown a page from before. */
+static void expire_pages(const struct settings *settings)
+{
+    struct shared *shared = shared_open_existing(settings);
+    if (shared)
+        shared->pages_after_ms = clock_now_ms();
+    shared_close(shared);
+}
+
+static enum status report(const struct cli *cli, const struct index_round *round)
+{
+    const struct index_totals *totals = &round->totals;
+    if (cli->json) {
+        struct json_doc doc = json_start();
+        json_put_text(&doc, doc.root, "job", "index");
+        json_put_int(&doc, doc.root, "articles", (int64_t)totals->articles);
+        json_put_int(&doc, doc.root, "views_filled", (int64_t)totals->views_filled);
+        json_put_int(&doc, doc.root, "clicks", (int64_t)totals->clicks);
+        json_put_bool(&doc, doc.root, "rebuilt", totals->rebuilds > 0);
+        return cli_print_json(&doc);
+    }
+    if (!round->redis)
+        puts("No Redis is set, so there is nothing to index.");
+    else
+        printf("%s %zu feed%s, updated %zu article%s and counted %zu click%s.\n",
+               totals->rebuilds ? "Rebuilt" : "Filled", totals->views_filled, plural(totals->views_filled),
+               totals->articles, plural(totals->articles), totals->clicks, plural(totals->clicks));
+    return ST_OK;
+}
+
+static enum status run_index(struct cli *cli, const struct job *job, bool rebuild)
+{
+    struct indexing indexing = {
+        .round = { cli->db, NULL, cli->settings.redis.deployment, job, rebuild, .on_batch = show_batch },
+        .progress = progress_start(job->follow ? NULL : "Filling feeds", true),
+    };
+    indexing.round.context = &indexing;
+    const struct redis_options options = { &cli->settings.redis, REDIS_MASTER, REDIS_TIMEOUT_MS, NULL };
+    enum status st = redis_create(cli->arena, options, &indexing.round.redis);
+    if (st == ST_OK && indexing.round.redis)
+        st = cli_keep_at(job, run_round, &indexing.round);
+    redis_close(indexing.round.redis);
+    progress_clear(&indexing.progress);
+    if (!job->follow)
+        expire_pages(&cli->settings);
+    return st == ST_OK && !cli_option(cli, "quiet") ? report(cli, &indexing.round) : st;
+}
+
+static enum status index_articles(struct cli *cli)
+{
+    struct job job;
+    const enum status st = cli_start_job(cli, cli_option(cli, "follow") != NULL, &job);
+    return st == ST_OK ? run_index(cli, &job, cli_option(cli, "rebuild") != NULL) : st;
+}
+
+static enum status drain(struct cli *cli)
+{
+    struct job job;
+    const enum status st = cli_start_job(cli, false, &job);
+    return st == ST_OK ? run_index(cli, &job, false) : st;
+}
+
+const struct command command_index = {
+    .name = "index",
+    .usage = "",
+    .summary = "Bring the feeds in Redis up to date, and roll up clicks",
+    .needs = NEEDS_DATABASE,
+    .run = index_articles,
+    .options = { { "rebuild", NULL, "build them anew; PostgreSQL answers for each until it is ready" }, JOB_OPTIONS },
+};
+
+const struct command command_drain = {
+    .name = "drain",
+    .usage = "",
+    .summary = "Run every job but poll, until nothing is due",
+    .needs = NEEDS_DATABASE,
+    .run = drain,
+    .options = { OPTION_FOR, OPTION_QUIET },
+};
