@@ -6,7 +6,8 @@ import pytest
 
 from tests.support import sanitizers
 from tests.support.publisher import Publishers
-from tests.support.stack import Stack
+from tests.support.sources import variables
+from tests.support.stack import PATIENT, Stack
 
 
 def fail_on_reports(folder):
@@ -33,7 +34,7 @@ def no_sanitizer_report(sanitizer_folder):
 @pytest.fixture(scope="session")
 def stack(sanitizer_folder):
     """One stack for the whole run."""
-    with Stack() as running:
+    with Stack(PATIENT) as running:
         yield running
 
 
@@ -49,3 +50,17 @@ def web():
     """A publishers' web server."""
     with Publishers() as server:
         yield server
+
+
+@pytest.fixture
+def configure(site):
+    """Changes settings for this test, given as limits_rate=5, in the web program and in the commands."""
+    before = dict(site.env), dict(site.app.env)
+
+    def change(**settings):
+        site.env |= variables(**settings)
+        site.app.env |= variables(**settings)
+        site.app.start()
+
+    yield change
+    site.env, site.app.env = before

@@ -89,7 +89,7 @@ def test_the_site_works_at_a_sub_path(site, apache):
     assert problem(apache.get("/news/feed", {}, "POST", iter([b"in", b"chunks"])), 405)
 
     paths = set(re.findall(r'(?:href|src)="(/[^"]*)"', apache.get("/news").text))
-    assert {"/news/assets/site.js", "/news/feed.atom", f"/news/article/{added[0]}"} < paths
+    assert {"/news/assets/site.js", "/news/feed.atom?region=all", f"/news/article/{added[0]}"} < paths
     for path in paths:
         assert apache.get(path, {}, "HEAD").status == (302 if "/article/" in path else 200), path
 

@@ -1,9 +1,9 @@
 """What all commands share: help, exit codes, settings and the schema."""
-import pathlib
 import re
 
 import pytest
 
+from conf.stack import CHECKOUT
 from tests.support.publisher import item, rss
 from tests.support.sources import add, poll
 
@@ -44,7 +44,7 @@ def test_a_bad_setting_is_named_with_its_line(stack, tmp_path):
 
 def test_the_docs_list_every_setting(stack):
     in_force = stack.cli_json("settings")[0]
-    documented = re.findall(r"^\| `(\w+\.\w+)`", (pathlib.Path(__file__).parents[2] / "docs/settings.md").read_text(), re.M)
+    documented = re.findall(r"^\| `(\w+\.\w+)`", (CHECKOUT / "docs/settings.md").read_text(), re.M)
     assert sorted(documented) == sorted(in_force)
     assert in_force["database.url"] == "***"
 
@@ -63,8 +63,7 @@ def test_status_counts_the_sources(site, web):
 def fresh(stack):
     """The settings for an empty database."""
     stack.sql("CREATE DATABASE fresh")
-    url = re.search(r"^url = (.*dbname.*)$", pathlib.Path(stack.conf).read_text(), re.M)[1]
-    yield {"TIDINGS_DATABASE_URL": url + " dbname=fresh"}
+    yield {"TIDINGS_DATABASE_URL": stack.postgres.url + "&dbname=fresh"}
     stack.sql("DROP DATABASE fresh WITH (FORCE)")
 
 

@@ -53,7 +53,7 @@ def test_a_feed_reader_can_read_and_page_the_xml_forms(site, form, version, encl
 def test_json_feed(site):
     added = add_three(site)
     bare = articles.add(site, age=9, title="Bare")
-    reply = site.get("/feed.json?limit=3")
+    reply = site.get("/feed.json?region=all&limit=3")
     first = reply.json()
     assert reply.headers["Content-Type"] == "application/feed+json"
     assert first["version"] == "https://jsonfeed.org/version/1.1"

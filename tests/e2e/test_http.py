@@ -13,7 +13,7 @@ BROWSER = {"Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;
 
 def test_lists_are_cacheable_and_have_a_tag_for_each_coding(site):
     articles.add_series(site, 5)
-    for path in LISTS:
+    for path in (f"{path}?region=all" for path in LISTS):
         plain, packed = site.get(path), site.get(path, GZIP)
         assert plain.headers["Content-Encoding"] is None and packed.headers["Content-Encoding"] == "gzip"
         assert gzip.decompress(packed.body) == plain.body

@@ -91,7 +91,7 @@ def test_region_and_category_links_keep_each_other(site, browser):
     articles.add_many(site, [{"title": f"{region} {category}", "regions": [region], "categories": [category]}
                              for region, category in [("GB", "sports"), ("GB", "world"), ("US-VT", "sports"),
                                                       ("US", "food"), ("DE", "arts")]])
-    browser.get(site.url)
+    browser.get(site.url + "/?region=all")
     assert texts(browser, ".regions a") == ["All regions", "Germany", "United Kingdom", "United States",
                                             "United States (VT)"]
     assert texts(browser, ".topics a") == ["All topics", "World", "Sports", "Arts", "Food"]
@@ -133,3 +133,16 @@ def test_a_card_fits_a_phone_in_any_script_and_leads_to_its_article(site, browse
     assert texts(browser, "time")[0] == "3 hr. ago"
     follow(browser, "خبر تازه")
     assert browser.current_url == site.url + "/healthz"
+
+
+def test_the_front_page_starts_with_the_browsers_country_until_the_reader_chooses(site, browser):
+    articles.add_many(site, [{"title": region, "regions": [region]} for region in ("US", "DE")])
+    browser.get(site.url)
+    assert headlines(browser) == ["US"]
+    browser.get(site.url + "/latest?region=DE")
+    browser.find_element(By.TAG_NAME, "summary").click()
+    browser.find_element(By.CSS_SELECTOR, ".regions button").click()
+    try:
+        assert wait_until(lambda: browser.current_url == site.url + "/", 10) and headlines(browser) == ["DE"]
+    finally:
+        browser.delete_all_cookies()

@@ -29,6 +29,10 @@ def result(site, **settings):
     return line["result"]
 
 
+def stuck_at_304(reply):
+    return lambda request: Reply(status=304) if request.headers["If-None-Match"] else reply
+
+
 def article_count(site):
     return site.sql("SELECT count(*) FROM article")[0][0]
 
@@ -88,7 +92,7 @@ def test_a_server_that_answers_304_for_ever_is_asked_plainly_after_12_hours(site
     add_unread(site, web.serve("/feed", FEED, headers={"ETag": '"stuck"'}))
     poll(site)
     newer = rss([item("https://courier.example/b", "Bridge")])
-    web.serve("/feed", lambda request: Reply(status=304) if request.headers["If-None-Match"] else Reply(newer))
+    web.serve("/feed", stuck_at_304(Reply(newer)))
     site.sql("UPDATE source SET fetched_at = fetched_at - interval '11 hours'")
     assert result(site) == "not modified"
     site.sql("UPDATE source SET fetched_at = fetched_at - interval '61 minutes'")
@@ -97,7 +101,7 @@ def test_a_server_that_answers_304_for_ever_is_asked_plainly_after_12_hours(site
 
 def test_a_page_that_is_no_feed_does_not_hide_behind_a_304(site, web):
     page = Reply(b"<!doctype html><html><body>Hello</body></html>", headers={"ETag": '"page"'})
-    add_unread(site, web.serve("/feed", lambda request: Reply(status=304) if request.headers["If-None-Match"] else page))
+    add_unread(site, web.serve("/feed", stuck_at_304(page)))
     assert [result(site), result(site)] == ["an HTML page, not a feed"] * 2
 
 
@@ -260,9 +264,8 @@ def test_items_past_the_limit_are_left_out_and_the_status_says_so(site, web):
 
 
 def test_bodies_past_the_memory_budget_arrive_whole(site, web):
-    padding = b"<!--" + b" " * 7_000_000 + b"-->"
-    import_all(site, [web.serve(f"/{n}", rss([item(f"https://c.example/{n}", "News")]).replace(b"<item>", padding + b"<item>"))
-                      for n in range(8)])
+    padding = "<!--" + " " * 7_000_000 + "-->"
+    import_all(site, [web.serve(f"/{n}", rss([padding, item(f"https://c.example/{n}", "News")])) for n in range(8)])
     assert [line["result"] for line in poll(site)] == ["1 item, 1 new"] * 8
 
 

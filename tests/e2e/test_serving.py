@@ -74,7 +74,7 @@ def test_dead_workers_are_replaced(site):
 
 @pytest.mark.parametrize("whole_group", [False, True])
 def test_sigterm_lets_a_request_finish(site, whole_group):
-    article = articles.add(site)
+    [article] = articles.add_many(site, [{}], drain=False)
     with contextlib.closing(site.connect()) as connection, concurrent.futures.ThreadPoolExecutor() as pool:
         connection.cursor().execute("BEGIN; LOCK article")
         waiting = pool.submit(feed, site)
@@ -102,7 +102,7 @@ def test_it_serves_a_socket_that_it_inherits_with_no_other_descriptor(site):
 
 
 def test_it_starts_without_the_database_and_recovers_by_itself(site):
-    article = articles.add(site)
+    [article] = articles.add_many(site, [{}], drain=False)
     site.app.stop()
     site.postgres.stop()
     site.app.start()

@@ -23,7 +23,7 @@ def add_publisher(site, name="Harbour Post", url="https://harbour.example/"):
                     "RETURNING id", (name, url))[0][0]
 
 
-def add_many(site, articles):
+def add_many(site, articles, drain=True):
     """Each is a dict of columns, all optional; `age` is in seconds before NOON. Returns their ids, in order."""
     (publisher,), = site.sql("SELECT min(id) FROM publisher")
     if publisher is None:
@@ -31,7 +31,10 @@ def add_many(site, articles):
     rows = [{"publisher_id": publisher, "published_at": NOON - datetime.timedelta(seconds=article.get("age", 0)),
              "url": f"https://harbour.example/{number}", "title": f"Story {number}", "regions": [],
              "categories": ["general"], "media": []} | article for number, article in enumerate(articles)]
-    return [str(row[0]) for row in site.sql(_INSERT, (json.dumps(rows, default=str),))]
+    ids = [str(row[0]) for row in site.sql(_INSERT, (json.dumps(rows, default=str),))]
+    if drain:
+        site.cli("drain")
+    return ids
 
 
 def add(site, **columns):
@@ -45,8 +48,10 @@ def add_series(site, count, **columns):
 
 def remove(site, article_id):
     site.sql("DELETE FROM article WHERE id = %s", (article_id,))
+    site.cli("drain")
 
 
 def clicks(site):
     """By article id. A click is recorded after its reply, so wait for the figure that you expect."""
+    site.cli("drain")
     return dict(site.sql("SELECT article_id::text, sum(clicks)::int FROM click_hour GROUP BY article_id"))

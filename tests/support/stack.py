@@ -6,8 +6,10 @@ import json
 import os
 import pathlib
 import shutil
+import struct
 import subprocess
 import tempfile
+import time
 
 import psycopg2
 
@@ -16,7 +18,10 @@ from conf.stack.server import inherited_environment
 from conf.stack.stack import Options, PrivateStack
 
 BUILD = CHECKOUT / os.environ.get("BUILD", "build")
-OFFLINE = {"TIDINGS_FETCH_PUBLIC": "off", "TIDINGS_FETCH_ALLOW": "127.0.0.0/8", "TIDINGS_FETCH_HOST_DELAY": "0"}
+OFFLINE = {"TIDINGS_FETCH_PUBLIC": "off", "TIDINGS_FETCH_ALLOW": "127.0.0.0/8", "TIDINGS_FETCH_HOST_DELAY": "0",
+           "TIDINGS_LIMITS_RATE": "0"}
+# On a busy machine the usual limits would now and then send a request to another tier than the one that a test counts.
+PATIENT = {f"TIDINGS_{store}_TIMEOUT": "10" for store in ("DATABASE", "REDIS", "MEMCACHED")}
 
 
 def environment(*changes):
@@ -139,3 +144,10 @@ class Stack:
         self.private.state.remember("imported", [])
         self.redis.empty()
         self.memcached.empty()
+        self.forget_shared()
+
+    def forget_shared(self):
+        """Closes the breakers, and has the web processes forget their clients and their pages. See app/core/shared.h."""
+        for path in self.private.state.run.glob("shared.*"):
+            with open(path, "r+b") as file:
+                file.write(struct.pack("=Qq", 1, time.time_ns() // 1_000_000).ljust(path.stat().st_size, b"\0"))
