@@ -38,7 +38,7 @@ FROM generate_series(1, %(count)s) AS n,
 """
 
 
-def _sentences(length: int) -> list[str]:
+def sentences(length: int) -> list[str]:
     """Words of the sample publishers' stories, shuffled."""
     stories = CHECKOUT / "tests" / "samples" / "stories"
     english = "".join((stories / f"{name}.txt").read_text() for name in ("wrenfield", "lakeshore"))
@@ -49,6 +49,6 @@ def _sentences(length: int) -> list[str]:
 
 def fill(stack: Stack, count: int = 1_000_000) -> None:
     stack.sql(FILL, {"count": count, "publishers": PUBLISHERS, "regions": REGIONS, "categories": CATEGORIES,
-                     "texts": TEXTS, "titles": _sentences(65), "summaries": _sentences(160)})
+                     "texts": TEXTS, "titles": sentences(65), "summaries": sentences(160)})
     stack.sql("VACUUM ANALYZE")  # as autovacuum would soon have done
     stack.sql("CHECKPOINT")  # so that none runs beside a measurement

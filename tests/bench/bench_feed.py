@@ -7,6 +7,7 @@ from tests.bench.load import Load, compare
 from tests.support.stack import Stack
 
 DEPTH = 10_000  # pages of 20
+NO_CACHES = {"TIDINGS_REDIS_URL": "", "TIDINGS_MEMCACHED_SERVERS": "", "TIDINGS_WEB_PAGE_TTL": "0"}
 GZIP = {"Accept-Encoding": "gzip"}
 MIXED = [f"/feed?region={region}&category={category}"
          for category in ["", *archive.CATEGORIES] for region in ["all", *archive.REGIONS]]
@@ -41,6 +42,6 @@ def measure_all(stack: Stack) -> None:
 
 
 def run() -> None:
-    with Stack() as stack:
+    with Stack(NO_CACHES) as stack:
         archive.fill(stack)
         measure_all(stack)

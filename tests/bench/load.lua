@@ -1,15 +1,25 @@
--- For wrk: asks in turn for the paths in the file that its argument names, and ends with a line of JSON.
-local requests, turn = {}, 0
+-- For wrk: asks in turn for the paths in the file that its first argument names, from the one that the second gives,
+-- and ends with a line of JSON. "ANY-CLIENT" in a header becomes another address in each request.
+local heads, tails, turn = {}, {}, 0
 
 function init(args)
     for path in io.lines(args[1]) do
-        requests[#requests + 1] = wrk.format(nil, path)
+        local whole = wrk.format(nil, path)
+        local head, tail = whole:match("^(.*)ANY%-CLIENT(.*)$")
+        heads[#heads + 1] = head or whole
+        tails[#heads] = tail
     end
+    turn = tonumber(args[2])
+    math.randomseed(turn)
 end
 
 function request()
-    turn = turn % #requests + 1
-    return requests[turn]
+    turn = turn % #heads + 1
+    if not tails[turn] then
+        return heads[turn]
+    end
+    local client = string.format("10.%d.%d.%d", math.random(255), math.random(255), math.random(255))
+    return heads[turn] .. client .. tails[turn]
 end
 
 function done(summary, latency)

@@ -11,6 +11,7 @@ from conf.stack.server import find_program
 from tests.bench import measure
 
 SCRIPT = pathlib.Path(__file__).with_name("load.lua")
+ANY_CLIENT = "ANY-CLIENT"  # as a header's value
 
 
 @dataclasses.dataclass
@@ -22,6 +23,7 @@ class Load:
     headers: Mapping[str, str] = dataclasses.field(default_factory=dict)
     seconds: int = 2
     connections: int = 64
+    replies: int = 0  # over all calls, each of which goes on through the paths from where the last stopped
     errors: int = 0  # over all calls: statuses from 400 up, time-outs and broken connections
     worst_p99_ms: float = 0
 
@@ -31,9 +33,10 @@ class Load:
             command = [find_program("wrk", "wrk"), "--threads=1", f"--connections={self.connections}",
                        f"--duration={self.seconds}s", f"--script={SCRIPT}",
                        *(f"--header={name}: {value}" for name, value in self.headers.items()),
-                       f"http://{net.HOST}:{self.port}", "--", paths.name]
+                       f"http://{net.HOST}:{self.port}", "--", paths.name, str(self.replies)]
             output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
         result = json.loads(output.splitlines()[-1])
+        self.replies += result["replies"]
         self.errors += result["bad_statuses"] + result["socket_errors"]
         self.worst_p99_ms = max(self.worst_p99_ms, result["p99_ms"])
         return (result["replies"] - result["bad_statuses"]) / result["seconds"]

@@ -22,6 +22,12 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
+def megabytes(pid: int, field: str) -> float:
+    """A process's VmRSS or VmHWM."""
+    with open(f"/proc/{pid}/status") as status:
+        return next(int(line.split()[1]) for line in status if line.startswith(f"{field}:")) / 1024
+
+
 def report(what: str, value: float, detail: str = "", *, at_least: float | None = None,
            at_most: float | None = None) -> None:
     """Prints one figure beside its target, if it has one."""
