@@ -180,6 +180,8 @@ static size_t count_letters(struct span word)
 /* A bit for each month that `word` is a form of; or, if there is none, for each that it abbreviates. */
 static unsigned months_matching(const char *months, struct span word)
 {
+    if (!memmem(months, strlen(months), word.data, word.len))
+        return 0;
     unsigned whole = 0;
     unsigned abbreviated = 0;
     unsigned month = 1;

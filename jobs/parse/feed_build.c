@@ -1,15 +1,20 @@
 #include "jobs/parse/feed_build.h"
 
+enum { MOST_DATES = 8 };
+
 bool feed_build_start_item(struct feed_build *build, const char *base)
 {
     build->feed.truncated = build->feed.count >= build->input->max_items;
     arena_reset(&build->scratch);
+    build->dates_tried = 0;
     build->draft = (struct item_draft){ .scratch = &build->scratch, .base = base };
     return !build->feed.truncated && build->status == ST_OK;
 }
 
 bool feed_build_date_item(struct feed_build *build, struct span text)
 {
+    if (++build->dates_tried > MOST_DATES)
+        return false;
     const char *language = build->draft.language ? build->draft.language : build->feed.language;
     const unix_time time = date_parse(text, (struct date_hints){ build->zone, language });
     if (time == TIME_NONE)

@@ -14,6 +14,7 @@ struct feed_build {
     struct buf items;        /* of struct item, on the heap until their number is known */
     struct arena scratch;    /* for one item */
     struct item_draft draft; /* the item being read */
+    size_t dates_tried;      /* for that item */
     enum status status;
 };
 

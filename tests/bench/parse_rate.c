@@ -33,9 +33,12 @@ int main(int argc, char **argv)
     if (st == ST_OK) {
         size_t items = 0;
         const clock_t start = clock();
-        for (size_t i = 0; i < count * (size_t)rounds; i++)
-            items += count_items(&work, bodies[i % count]);
-        printf("%f %zu\n", (double)(clock() - start) / CLOCKS_PER_SEC / (double)rounds, items / (size_t)rounds);
+        for (int64_t round = 0; round < rounds; round++) {
+            items = 0;
+            for (size_t i = 0; i < count; i++)
+                items += count_items(&work, bodies[i]);
+        }
+        printf("%f %zu\n", (double)(clock() - start) / CLOCKS_PER_SEC / (double)rounds, items);
     } else {
         fprintf(stderr, "parse_rate: %s\n", status_cause(st));
     }

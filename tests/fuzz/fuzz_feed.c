@@ -21,7 +21,7 @@ static void fuzz(struct arena *arena, struct span input)
     struct feed feed;
     const struct feed_input served = { .body = input, .url = "https://example.org/a/feed", .max_items = 20 };
     const enum status st = feed_parse(arena, &served, &feed);
-    assert(st != ST_NO_MEMORY && (st == ST_OK || !strstr(status_cause(st), "beyond repair")));
+    assert(st != ST_NO_MEMORY && (st == ST_OK || !span_starts(span_of(status_cause(st)), "XML that is damaged")));
     check_line(feed.title);
     assert(!feed.home_url || utf8_is_valid(span_of(feed.home_url)));
     for (size_t i = 0; i < feed.count; i++)

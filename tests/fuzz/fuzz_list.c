@@ -5,7 +5,8 @@ static void fuzz(struct arena *arena, struct span input)
 {
     struct feed_list list;
     const enum status st = feed_list_parse(arena, input, (struct text_list){ 0 }, &list);
-    assert(st == ST_OK ? list.count > 0 : st == ST_INVALID && !strstr(status_cause(st), "beyond repair"));
+    assert(st == ST_OK ? list.count > 0
+                       : st == ST_INVALID && !span_starts(span_of(status_cause(st)), "XML that is damaged"));
     for (size_t i = 0; i < list.count; i++) {
         assert(list.entries[i].feed_url && list.entries[i].line > 0);
         check_address(list.entries[i].feed_url);
