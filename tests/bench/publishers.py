@@ -17,7 +17,7 @@ class Files(Server):
         self.port = net.free_port()
         self.conf = folder / "lighttpd.conf"
         self.conf.write_text(f'server.document-root = "{folder}"\nserver.bind = "{net.HOST}"\nserver.port = {self.port}\n'
-                             'server.max-fds = 4096\nmimetype.assign = (".xml" => "application/rss+xml")\n')
+                             'server.max-fds = 16384\nmimetype.assign = (".xml" => "application/rss+xml")\n')
 
     def command(self) -> list[str]:
         return [find_program("lighttpd", "lighttpd"), "-D", "-f", str(self.conf)]
