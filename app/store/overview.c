@@ -1,5 +1,21 @@
 #include "app/store/overview.h"
 
+static enum status load_deployments(struct db *db, struct arena *arena, struct overview *out)
+{
+    struct db_rows rows;
+    const enum status st = db_query(db, arena, SQL_OVERVIEW_DEPLOYMENTS, DB_NO_ARGS, &rows);
+    if (st != ST_OK)
+        return st;
+    struct deployment_overview *items = arena_alloc_array(arena, rows.count, sizeof *items);
+    out->deployments = items;
+    for (; items && out->deployment_count < rows.count; out->deployment_count++) {
+        struct db_row row = db_row_at(&rows, out->deployment_count);
+        items[out->deployment_count] =
+            (struct deployment_overview){ row_text(&row, "name"), row_time(&row, "seen_at"), row_int(&row, "waiting") };
+    }
+    return arena_status(arena);
+}
+
 enum status overview_load(struct db *db, struct arena *arena, struct overview *out)
 {
     struct db_row row;
@@ -17,5 +33,5 @@ enum status overview_load(struct db *db, struct arena *arena, struct overview *o
     };
     for (enum tier tier = TIER_HIGH; tier <= TIER_DORMANT; tier++)
         out->active[tier] = row_int(&row, tier_name(tier));
-    return ST_OK;
+    return load_deployments(db, arena, out);
 }

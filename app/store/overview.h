@@ -4,6 +4,12 @@
 
 #include "app/store/source.h"
 
+struct deployment_overview {
+    const char *name;
+    unix_time seen_at; /* when its indexer last ran, to within a minute */
+    int64_t waiting;   /* rows in its outbox */
+};
+
 struct overview {
     int64_t publishers;
     int64_t sources;
@@ -13,6 +19,8 @@ struct overview {
     int64_t overdue; /* due for ten minutes or more */
     unix_time last_poll_at;
     int64_t articles_today; /* published in the last 24 hours */
+    const struct deployment_overview *deployments;
+    size_t deployment_count;
 };
 
 enum status overview_load(struct db *db, struct arena *arena, struct overview *out);

@@ -17,6 +17,13 @@ static enum status print_json(const struct overview *overview)
     json_put_int(&doc, sources, "overdue", overview->overdue);
     json_put_time(&doc, doc.root, "last_poll_at", overview->last_poll_at);
     json_put_int(&doc, doc.root, "articles_today", overview->articles_today);
+    struct json_object *deployments = json_put_array(&doc, doc.root, "redis");
+    for (size_t i = 0; i < overview->deployment_count; i++) {
+        struct json_object *object = json_put_object(&doc, deployments, NULL);
+        json_put_text(&doc, object, "deployment", overview->deployments[i].name);
+        json_put_time(&doc, object, "indexed_at", overview->deployments[i].seen_at);
+        json_put_int(&doc, object, "outbox", overview->deployments[i].waiting);
+    }
     return cli_print_json(&doc);
 }
 
@@ -37,6 +44,12 @@ static enum status status(struct cli *cli)
     printf("Overdue     %" PRId64 "%s\n", overview.overdue, overview.overdue ? " (is the poller running?)" : "");
     printf("Last poll   %s\n", last_poll ? last_poll : "never");
     printf("Articles    %" PRId64 " in the last 24 hours\n", overview.articles_today);
+    for (size_t i = 0; i < overview.deployment_count; i++) {
+        const struct deployment_overview *deployment = &overview.deployments[i];
+        const bool running = deployment->seen_at > clock_now() - 5 * MINUTE;
+        printf("Redis       %s: %" PRId64 " change%s waiting%s\n", deployment->name, deployment->waiting,
+               plural((size_t)deployment->waiting), running ? "" : " (is the indexer running?)");
+    }
     return ST_OK;
 }
 

@@ -52,10 +52,11 @@ def test_the_docs_list_every_setting(stack):
 def test_status_counts_the_sources(site, web):
     add(site, web.serve("/feed", rss([item("https://courier.example/a", "Ferry")])), "--tier", "high")
     add(site, web.url("/missing"), "--no-check")
+    site.cli("index")
     poll(site)
     [status] = site.cli_json("status")
     assert [status["sources"][name] for name in ("total", "high", "failing")] == [2, 1, 1]
-    assert status["articles_today"] == 1
+    assert status["articles_today"] == status["redis"][0]["outbox"] == 1
     assert "publisher list --failing" in site.cli("status").stdout
 
 
