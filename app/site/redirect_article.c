@@ -1,4 +1,4 @@
-/* /article/{id}: sends the reader to the publisher, and only then counts the click. */
+/* /article/{id}: sends the reader to the publisher, and counts the click without making them wait. */
 #include "app/core/url.h"
 #include "app/http/client.h"
 #include "app/site/site.h"
@@ -31,22 +31,25 @@ static bool is_repeat(const struct request *req)
 
 static void record_click(struct request *req)
 {
-    if (!is_repeat(req) && click_buffer(req->stores->redis_master, req->arena, req->path_id) != ST_OK)
+    if (click_buffer(req->stores->redis_master, req->arena, req->path_id) != ST_OK)
         record_directly(req);
 }
 
 enum status redirect_article(struct request *req)
 {
-    const char *stored = NULL;
-    const enum status st = feeds_url(req->stores, req->arena, req->path_id, &stored);
+    struct link_query link = {
+        .id = req->path_id,
+        .click_due = req->method == HTTP_GET && !client_is_automatic(req->gateway) && !is_repeat(req),
+    };
+    const enum status st = feeds_link(req->stores, req->arena, &link);
     if (st != ST_OK)
         return st;
-    const char *url = url_normalize(req->arena, stored);
+    const char *url = url_normalize(req->arena, link.url);
     if (!url)
         return req->arena->failed ? arena_status(req->arena)
                                   : status_fail(ST_NOT_FOUND, "the article has no web address");
     req->status = HTTP_FOUND;
-    if (req->method == HTTP_GET && !client_is_automatic(req->gateway))
+    if (link.click_due)
         req->afterwards = record_click;
     return request_add_header(req, "Location", url);
 }

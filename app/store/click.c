@@ -5,11 +5,16 @@
 
 enum { CLICKS_PER_BATCH = 5000 };
 
+void click_add_command(struct pipeline *pipeline, int64_t article_id)
+{
+    pipeline_add(pipeline, span_of("XADD"), span_of(STREAM), span_of("MAXLEN"), span_of("~"), span_of(STREAM_CAP),
+                 span_of("*"), span_of("article"), pipeline_number(pipeline, article_id));
+}
+
 enum status click_buffer(struct redis *redis, struct arena *arena, int64_t article_id)
 {
     struct pipeline pipeline = pipeline_make(arena);
-    pipeline_add(&pipeline, span_of("XADD"), span_of(STREAM), span_of("MAXLEN"), span_of("~"), span_of(STREAM_CAP),
-                 span_of("*"), span_of("article"), pipeline_number(&pipeline, article_id));
+    click_add_command(&pipeline, article_id);
     return redis_run(redis, &pipeline, &(struct redis_value){ 0 });
 }
 

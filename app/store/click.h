@@ -8,6 +8,8 @@
 #include "app/store/db.h"
 #include "app/store/redis.h"
 
+/* Adds the one command that buffers a click. A click on an article that does not exist is dropped later. */
+void click_add_command(struct pipeline *pipeline, int64_t article_id);
 enum status click_buffer(struct redis *redis, struct arena *arena, int64_t article_id);
 
 /* Without Redis. It waits at most `wait_ms` for a lock, and not at all for the disk. */

@@ -1,6 +1,7 @@
 #include "app/store/feed_cache.h"
 
 #include "app/store/article_pack.h"
+#include "app/store/click.h"
 
 #define VIEW_FIELD "view:"
 
@@ -82,21 +83,24 @@ enum status feed_cache_page(struct feed_cache cache, struct arena *arena, const 
     return cache.take_edge && out->count ? ST_OK : ST_NOT_FOUND;
 }
 
-enum status feed_cache_url(struct feed_cache cache, struct arena *arena, int64_t id, const char **out)
+enum status feed_cache_link(struct feed_cache cache, struct arena *arena, struct link_query *query)
 {
     struct pipeline pipeline = pipeline_make(arena);
     struct buf field = buf_in(arena);
-    article_pack_id(&field, id);
+    article_pack_id(&field, query->id);
     pipeline_add(&pipeline, span_of("HMGET"), span_of("feeds"), span_of("format"), span_of("at"));
     pipeline_add(&pipeline, span_of("HGET"), span_of("feeds:links"), buf_span(&field));
+    if (query->click_due && cache.takes_clicks)
+        click_add_command(&pipeline, query->id);
     struct redis_value replies;
     const enum status st = redis_run(cache.redis, &pipeline, &replies);
     if (st != ST_OK)
         return st;
+    query->click_due = query->click_due && !cache.takes_clicks;
     const struct redis_value state = redis_item(replies, 0);
     struct span link = redis_item(replies, 1).text;
     span_cut(&link, " "); /* the count of sets that use it */
-    *out = link.data;
+    query->url = link.data;
     return link.len && is_believable(cache, redis_item(state, 0), redis_item(state, 1)) ? ST_OK : ST_NOT_FOUND;
 }
 

@@ -18,13 +18,21 @@ struct feed_cache {
     struct redis *redis;
     int64_t max_lag_ms; /* a copy that the indexer has not confirmed for longer is not believed */
     bool take_edge;     /* a page that ends where its set is cut off will do, though it is short or might be the last */
+    bool takes_clicks;
 };
 
 /* As article_page(). */
 enum status feed_cache_page(struct feed_cache cache, struct arena *arena, const struct page_query *query,
                             struct article_page *out);
 
-enum status feed_cache_url(struct feed_cache cache, struct arena *arena, int64_t id, const char **out);
+struct link_query {
+    int64_t id;
+    bool click_due; /* a click is to be buffered; cleared once it has been */
+    const char *url;
+};
+
+/* If the cache takes clicks, one that is due goes in the same round trip. */
+enum status feed_cache_link(struct feed_cache cache, struct arena *arena, struct link_query *query);
 
 /* As view_names(). */
 enum status feed_cache_views(struct feed_cache cache, struct arena *arena, struct text_list *out);

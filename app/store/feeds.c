@@ -1,7 +1,5 @@
 #include "app/store/feeds.h"
 
-#include "app/store/feed_cache.h"
-
 /* A replica that is cut off from its master goes on answering, and the master is the cheap way to do better. */
 enum { LONGEST_REPLICA_LAG_MS = 30000 };
 
@@ -11,7 +9,6 @@ struct question {
     enum status (*ask_postgres)(const struct question *question, struct db *db);
     struct arena *arena;
     const struct page_query *query;
-    int64_t id;
     void *answer;
 };
 
@@ -30,8 +27,8 @@ static enum status ask(struct stores *stores, const struct question *question)
 {
     const int64_t lag_ms = stores->settings->redis.max_lag_ms;
     const int64_t replica_lag_ms = lag_ms < LONGEST_REPLICA_LAG_MS ? lag_ms : LONGEST_REPLICA_LAG_MS;
-    if (redis_answers(question, (struct feed_cache){ stores->redis_replica, replica_lag_ms, false }) ||
-        redis_answers(question, (struct feed_cache){ stores->redis_master, lag_ms, false }))
+    if (redis_answers(question, (struct feed_cache){ stores->redis_replica, .max_lag_ms = replica_lag_ms }) ||
+        redis_answers(question, (struct feed_cache){ stores->redis_master, lag_ms, .takes_clicks = true }))
         return ST_OK;
 
     /* What a replica does not have may only be on its way there. */
@@ -63,19 +60,20 @@ enum status feeds_page(struct stores *stores, struct arena *arena, const struct 
     return ask(stores, &(struct question){ page_from_redis, page_from_postgres, arena, .query = query, .answer = out });
 }
 
-static enum status url_from_redis(const struct question *question, struct feed_cache cache)
+static enum status link_from_redis(const struct question *question, struct feed_cache cache)
 {
-    return feed_cache_url(cache, question->arena, question->id, question->answer);
+    return feed_cache_link(cache, question->arena, question->answer);
 }
 
-static enum status url_from_postgres(const struct question *question, struct db *db)
+static enum status link_from_postgres(const struct question *question, struct db *db)
 {
-    return article_url(db, question->arena, question->id, question->answer);
+    struct link_query *query = question->answer;
+    return article_url(db, question->arena, query->id, &query->url);
 }
 
-enum status feeds_url(struct stores *stores, struct arena *arena, int64_t id, const char **out)
+enum status feeds_link(struct stores *stores, struct arena *arena, struct link_query *query)
 {
-    return ask(stores, &(struct question){ url_from_redis, url_from_postgres, arena, .id = id, .answer = (void *)out });
+    return ask(stores, &(struct question){ link_from_redis, link_from_postgres, arena, .answer = query });
 }
 
 static enum status views_from_redis(const struct question *question, struct feed_cache cache)

@@ -45,12 +45,21 @@ struct redis_value redis_item(struct redis_value list, size_t index)
     return index < list.count ? list.items[index] : (struct redis_value){ 0 };
 }
 
+static enum status from_error(struct span text)
+{
+    static const char *const cannot_write[] = { "OOM", "MISCONF", "NOREPLICAS" };
+    const struct span code = span_cut(&text, " ");
+    if (span_is(code, "CONFLICT"))
+        return ST_CONFLICT;
+    return span_in_fold(code, cannot_write, COUNT_OF(cannot_write)) ? ST_DENIED : ST_UNAVAILABLE;
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): hiredis refuses a reply nested more than a few levels deep. */
 static enum status copy_reply(struct arena *arena, const redisReply *reply, struct redis_value *out)
 {
     const struct span text = { reply->str ? reply->str : "", (size_t)reply->len };
     if (reply->type == REDIS_REPLY_ERROR) {
-        const enum status st = span_starts(text, "CONFLICT") ? ST_CONFLICT : ST_UNAVAILABLE;
+        const enum status st = from_error(text);
         return status_fail(st, "Redis: %.*s", SPAN_ARG(text));
     }
     out->number = reply->integer;

@@ -39,7 +39,8 @@ enum status redis_link_open(const struct endpoint *endpoint, int64_t timeout_ms,
 void redis_link_close(struct redis_link *link);
 
 /* *out lists a reply for each command. After any failure the link must be closed. ST_CONFLICT: a script refused with
- * "CONFLICT". ST_UNAVAILABLE: any other error, or no answer. */
+ * "CONFLICT". ST_DENIED: it takes no writes just now, as when it is full, but still serves reads. ST_UNAVAILABLE: any
+ * other error, or no answer. */
 enum status redis_link_run(struct redis_link *link, struct pipeline *pipeline, struct redis_value *out);
 
 /* Whether the failure was the server having closed the connection, as after a restart, and not its silence. */

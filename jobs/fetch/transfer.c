@@ -37,8 +37,9 @@ static curl_socket_t on_connect(void *context, curlsocktype purpose, struct curl
     return socket(peer->family, peer->socktype | SOCK_CLOEXEC, peer->protocol);
 }
 
-static const char **header_field(struct transfer_headers *headers, struct span name)
+static void keep_header(struct transfer *transfer, struct span name, struct span value)
 {
+    struct transfer_headers *headers = &transfer->headers;
     const struct {
         const char *name;
         const char **field;
@@ -49,8 +50,7 @@ static const char **header_field(struct transfer_headers *headers, struct span n
     };
     for (size_t i = 0; i < COUNT_OF(wanted); i++)
         if (span_is_fold(name, wanted[i].name))
-            return wanted[i].field;
-    return NULL;
+            *wanted[i].field = span_dup(&transfer->arena, value);
 }
 
 static size_t on_header(char *bytes, size_t size, size_t count, void *context)
@@ -59,17 +59,19 @@ static size_t on_header(char *bytes, size_t size, size_t count, void *context)
     struct span value = { bytes, size * count };
     if (span_starts(value, "HTTP/")) { /* a new reply: what a 103 or a redirect said is over */
         transfer->headers = (struct transfer_headers){ 0 };
-        curl_easy_getinfo(transfer->easy, CURLINFO_RESPONSE_CODE, &transfer->code);
+        span_cut(&value, " ");
+        value = span_trim(value);
+        span_to_int(span_cut(&value, " "), 100, 999, &transfer->code);
+        return size * count;
     }
-    const char **field = header_field(&transfer->headers, span_cut(&value, ":"));
-    if (field)
-        *field = span_dup(&transfer->arena, span_trim(value));
+    const struct span name = span_cut(&value, ":");
+    keep_header(transfer, name, span_trim(value));
     if (transfer->arena.failed)
         record_failure(transfer, status_fail(ST_TOO_LARGE, "the reply's headers are too large"));
     return transfer->st == ST_OK ? size * count : 0;
 }
 
-static bool is_success(long code)
+static bool is_success(int64_t code)
 {
     return code / 100 == 2;
 }
@@ -224,7 +226,7 @@ static enum status follow_redirect(struct transfer *transfer)
 
 bool transfer_advance(struct transfer *transfer, CURLcode code)
 {
-    const long http = transfer->code;
+    const int64_t http = transfer->code;
     /* What an error or a redirect has to say is in its headers, so a body that fails or is cut short does no harm. */
     if (code != CURLE_OK && http < 300)
         record_failure(transfer, explain(transfer, code));

@@ -33,7 +33,7 @@ struct transfer {
     bool detoured; /* a redirect was temporary, so no later one moves the source */
     bool refused;  /* by the guard */
 
-    long code;
+    int64_t code;
     struct transfer_headers headers;
     struct spool body;
     enum status st;

@@ -182,8 +182,8 @@ static enum status work(struct batch *batch)
             job_rest(round->job, TURN_PAUSE_MS);
             continue;
         }
-        if (st != ST_OK)
-            return st;
+        if (st != ST_OK) /* a full Redis may get room again, so a follower waits for that as for an outage */
+            return st == ST_DENIED ? status_fail(ST_UNAVAILABLE, "%s", status_cause(st)) : st;
         conflicts = 0;
         tally(round, batch->done);
         if (batch->was_all && !round->job->follow)
