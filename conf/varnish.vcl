@@ -8,7 +8,7 @@ backend tidings {
     .host = "127.0.0.1";
     .port = "8080";
     .probe = {
-        .url = "/readyz"; # after the site's sub-path, if it has one
+        .url = "/healthz"; # after the site's sub-path. With its stores down, Tidings still has pages to give
         .interval = 2s;
         .window = 3;
         .threshold = 2;
@@ -33,6 +33,10 @@ sub vcl_recv {
     }
     # A list that names its region is the same for everyone. Anything else may depend on who asks, or count a click.
     if (req.url !~ "^[^?]*/(latest|feed|feed\.rss|feed\.atom|feed\.json)?\?(.*&)?region=[^&]") {
+        return (pass);
+    }
+    # Tidings decodes a parameter's name, and the rule below does not.
+    if (req.url ~ "[?&][^=&]*%") {
         return (pass);
     }
     # Other parameters change nothing, so they must not make more copies.

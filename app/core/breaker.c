@@ -3,18 +3,11 @@
 #include "app/core/clock.h"
 #include "app/core/log.h"
 
-enum { OPEN_FOR_MS = 5000, PROBE_EVERY_MS = 500, LONGEST_PROBE_MS = 4000 };
-
-/* A time further off than we ever set was left by another boot, and is over. */
-static bool is_ahead(int64_t time_ms)
-{
-    const int64_t left = time_ms ? time_ms - clock_ms() : 0;
-    return left > 0 && left <= OPEN_FOR_MS;
-}
+enum { PROBE_EVERY_MS = 500, LONGEST_PROBE_MS = 4000 };
 
 bool breaker_is_open(const struct breaker *breaker)
 {
-    return breaker->state && is_ahead(breaker->state->open_until_ms);
+    return breaker->state && breaker->state->open;
 }
 
 enum status breaker_check(const struct breaker *breaker)
@@ -26,24 +19,29 @@ enum status breaker_check(const struct breaker *breaker)
 
 enum status breaker_trip(struct breaker *breaker, enum status st)
 {
-    struct breaker_state *state = breaker->state;
-    if (state && !breaker->probing && !is_ahead(atomic_exchange(&state->open_until_ms, clock_ms() + OPEN_FOR_MS))) {
-        state->confirmed = false;
+    if (breaker->state && !breaker->probing && !atomic_exchange(&breaker->state->open, true))
         log_warning("service does not answer", log_text("service", breaker->service), log_cause(st));
-    }
     return st;
 }
 
-static void run_probe(struct breaker *breaker, enum status (*probe)(void *context), void *context)
+/* A time further off than we ever set was left by another boot. */
+static bool is_due(int64_t time_ms)
+{
+    const int64_t left = time_ms - clock_ms();
+    return left <= 0 || left > LONGEST_PROBE_MS;
+}
+
+static bool run_probe(struct breaker *breaker, enum status (*probe)(void *context), void *context)
 {
     struct breaker_state *state = breaker->state;
     breaker->probing = true;
     const bool answers = probe(context) == ST_OK;
     breaker->probing = false;
-    state->confirmed = !answers;
-    state->probe_at_ms = answers ? 0 : clock_ms() + PROBE_EVERY_MS;
-    if (atomic_exchange(&state->open_until_ms, answers ? 0 : clock_ms() + OPEN_FOR_MS) && answers)
+    if (atomic_exchange(&state->confirmed, !answers && state->open) && answers)
+        state->outage_ended_ms = clock_now_ms();
+    if (answers && atomic_exchange(&state->open, false))
         log_info("service answers again", log_text("service", breaker->service));
+    return answers;
 }
 
 void breaker_tend(struct breaker *breaker, enum status (*probe)(void *context), void *context)
@@ -51,14 +49,15 @@ void breaker_tend(struct breaker *breaker, enum status (*probe)(void *context), 
     if (!breaker_is_open(breaker))
         return;
     /* The claim is a lease, so a process that dies while probing holds up nobody for long. */
-    int64_t due = breaker->state->probe_at_ms;
-    if (!is_ahead(due) &&
-        atomic_compare_exchange_strong(&breaker->state->probe_at_ms, &due, clock_ms() + LONGEST_PROBE_MS))
-        run_probe(breaker, probe, context);
+    _Atomic int64_t *probe_at_ms = &breaker->state->probe_at_ms;
+    int64_t seen = *probe_at_ms;
+    if (is_due(seen) && atomic_compare_exchange_strong(probe_at_ms, &seen, clock_ms() + LONGEST_PROBE_MS))
+        *probe_at_ms = run_probe(breaker, probe, context) ? 0 : clock_ms() + PROBE_EVERY_MS;
 }
 
+/* It leaves the time of the next probe alone, so that a hurried one never takes the place of a patient one. */
 void breaker_retry(struct breaker *breaker, enum status (*probe)(void *context), void *context)
 {
-    if (breaker_is_open(breaker) && !breaker->state->confirmed)
+    if (breaker_is_open(breaker) && (!breaker->state->confirmed || is_due(breaker->state->probe_at_ms)))
         run_probe(breaker, probe, context);
 }

@@ -1,7 +1,7 @@
 /* breaker.h - a circuit breaker: once a service has failed, a machine's processes stop waiting for it.
  *
- * No request pays for finding out that the service is back. One process at a time probes it, after its own client has
- * been answered. With no traffic there are no probes, so a breaker also closes by itself after a few seconds. */
+ * It stays open until a probe succeeds. One process at a time probes, after its own client has been answered, so a
+ * request waits for a probe only when it would otherwise fail. */
 #ifndef TIDINGS_CORE_BREAKER_H
 #define TIDINGS_CORE_BREAKER_H
 
@@ -13,9 +13,10 @@
 
 /* Lives in shared memory. All zero is closed. */
 struct breaker_state {
-    _Atomic int64_t open_until_ms;
-    _Atomic int64_t probe_at_ms;
+    atomic_bool open;
     atomic_bool confirmed; /* by a probe; until then the failure may have been a hiccup */
+    _Atomic int64_t probe_at_ms;
+    _Atomic int64_t outage_ended_ms; /* by clock_now_ms(): when it last closed after being confirmed */
 };
 
 /* One process's handle. With no state it never opens, which is what jobs want. */
@@ -36,7 +37,7 @@ enum status breaker_trip(struct breaker *breaker, enum status st);
 /* If it is open and a probe is due, runs `probe` and closes it on success. */
 void breaker_tend(struct breaker *breaker, enum status (*probe)(void *context), void *context);
 
-/* Probes now, unless the outage is confirmed: for a request that has nowhere else to turn. */
+/* For a request that has nowhere else to turn: probes now, unless another probe has just failed or is under way. */
 void breaker_retry(struct breaker *breaker, enum status (*probe)(void *context), void *context);
 
 #endif

@@ -4,7 +4,7 @@
 #include <libdeflate.h>
 
 enum {
-    LEVEL = 3, /* higher levels take twice the time to save a few per cent */
+    LEVEL = 1, /* on a page of news, higher levels take half as long again or more, and save under 3% */
     SMALLEST_FILE = 18,
 };
 

@@ -10,6 +10,7 @@ struct reading {
     struct span rest;
     struct span value; /* of the current line */
     int line;
+    int lines_joined; /* to the last value, and still to be counted */
     ini_callback *callback;
     void *context;
     enum status st;
@@ -58,6 +59,21 @@ static struct span bare_value(struct span written)
     return without_comment(written);
 }
 
+/* A list that ends in a comma goes on in the indented lines below it. */
+static void join_continuations(struct reading *reading)
+{
+    struct span ahead = reading->rest;
+    while (span_ends_fold(reading->value, ",") && without_comment(reading->value).len == trimmed(reading->value).len) {
+        const struct span written = span_cut(&ahead, "\n");
+        const struct span line = trimmed(written);
+        if (!line.len || line.data == written.data || span_find(line, "=") || span_ends_fold(line, "]") ||
+            starts_comment(line))
+            break;
+        reading->value.len = (size_t)(line.data + line.len - reading->value.data);
+        reading->lines_joined++;
+    }
+}
+
 /* Gives inih each line without its value, since its lines hold 200 bytes and a connection string can be longer. */
 static char *next_line(char *storage, int size, void *stream)
 {
@@ -70,8 +86,12 @@ static char *next_line(char *storage, int size, void *stream)
     const struct span head = span_cut(&reading->value, "=:");
 
     struct buf out = buf_over(storage, (size_t)size);
-    if (!starts_comment(line))
+    if (reading->lines_joined) {
+        reading->lines_joined--;
+    } else if (!starts_comment(line)) {
         buf_add(&out, line.data, head.len + (head.len < line.len));
+        join_continuations(reading);
+    }
     if (!buf_text(&out))
         reading->st = status_fail(ST_INVALID, "expected [section] or key = value");
     return reading->st == ST_OK ? storage : NULL;

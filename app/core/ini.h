@@ -2,7 +2,7 @@
  *
  * On top of inih's syntax ("key = value", "key: value", comments after ";" or "#") it forgives indentation, no-break
  * spaces, spaces inside a section's brackets, and quotes, straight or curly, around a value. In quotes, ";" and "#"
- * are text. */
+ * are text. A value that ends in a comma takes in the next line, line break and all, if that is indented. */
 #ifndef TIDINGS_CORE_INI_H
 #define TIDINGS_CORE_INI_H
 

@@ -8,7 +8,7 @@
 #include "app/core/region.h"
 #include "app/core/url.h"
 
-#define LIST_SEPARATORS ",; \t"
+#define LIST_SEPARATORS ",; \t\n"
 
 struct unit {
     const char *name;
@@ -194,6 +194,8 @@ enum status setting_read(struct arena *arena, const struct setting *setting, str
     switch (setting->type) {
     case SETTING_TEXT:
     case SETTING_SECRET:
+        if (span_find(value, "\n"))
+            return status_fail(ST_INVALID, "the value must be on one line");
         *(const char **)field = value.len ? span_dup(arena, value) : NULL;
         break;
     case SETTING_URL:

@@ -13,6 +13,7 @@ static enum status health_alive(struct request *req)
 /* With the primary down but the feed still served, a balancer must not take every machine away. */
 static enum status health_ready(struct request *req)
 {
+    db_retry(req->stores->primary);
     enum status st = schema_check(req->stores->primary, req->arena);
     if (st == ST_OK)
         return health_alive(req);

@@ -118,7 +118,9 @@ static enum status make(const struct lookup *lookup, struct cached_page old, con
     enum status st = lookup->recipe->draft(req, lookup->recipe->context);
     if (st == ST_OK)
         st = reply_finish(req, lookup->gzip, &page.reply);
-    if (lease && (st != ST_OK || publish(lookup, page) != ST_OK) && st != ST_UNAVAILABLE)
+    const bool published = st == ST_OK && lookup->memcached && publish(lookup, page) == ST_OK;
+    /* In an outage the lease stays, so that the others serve the old page without trying too. */
+    if (lease && !published && (st != ST_UNAVAILABLE || !old.made_ms))
         memcached_pool_delete(lookup->memcached, lease);
     return st == ST_OK ? keep_and_serve(lookup, &page) : serve_any(lookup, old, st);
 }

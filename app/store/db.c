@@ -11,12 +11,14 @@
 
 #define NO_DEADLINE INT64_MAX
 
-enum { MAX_PARAMETERS = 48, BINARY = 1, TRANSACTION_ATTEMPTS = 6, QUICK_FAILURE_MS = 200 };
+enum { MAX_PARAMETERS = 48, BINARY = 1, TRANSACTION_ATTEMPTS = 6, QUICK_FAILURE_MS = 200, HURRIED_MS = 100 };
 
 struct db {
     struct db_options options;
     PGconn *connection;
     bool in_transaction;
+    bool retrying;
+    bool hurried; /* a client is waiting to hear whether the server is back */
     bool prepared[SQL_COUNT];
 };
 
@@ -44,6 +46,11 @@ static void disconnect(struct db *db)
     PQfinish(db->connection);
     db->connection = NULL;
     memset(db->prepared, 0, sizeof db->prepared);
+}
+
+bool db_is_connected(const struct db *db)
+{
+    return db->connection != NULL;
 }
 
 void db_close(struct db *db)
@@ -111,7 +118,7 @@ static enum status await_result(struct db *db, int64_t deadline)
 /* Collects the answer to what a PQsend call sent. On success the caller clears *out, if it asked for one. */
 static enum status collect(struct db *db, int sent, const char *what, PGresult **out)
 {
-    const int64_t timeout = db->options.statement_timeout_ms;
+    const int64_t timeout = db->hurried ? HURRIED_MS : db->options.statement_timeout_ms;
     const int64_t deadline = timeout ? clock_ms() + timeout : NO_DEADLINE;
     PGresult *last = NULL;
     enum status st = sent ? await_result(db, deadline) : lose_connection(db, PQerrorMessage(db->connection));
@@ -143,6 +150,20 @@ static void log_notice(void *unused, const char *message)
     log_debug("database notice", log_text("message", message));
 }
 
+/* Within our own deadline, since libpq's shortest is two seconds. */
+static enum status finish_connecting(struct db *db)
+{
+    const int64_t deadline = clock_ms() + HURRIED_MS;
+    PostgresPollingStatusType step =
+        PQstatus(db->connection) == CONNECTION_BAD ? PGRES_POLLING_FAILED : PGRES_POLLING_WRITING;
+    while (step == PGRES_POLLING_READING || step == PGRES_POLLING_WRITING) {
+        if (await_socket(db, step == PGRES_POLLING_READING ? POLLIN : POLLOUT, deadline) != ST_OK)
+            return ST_UNAVAILABLE;
+        step = PQconnectPoll(db->connection);
+    }
+    return ST_OK;
+}
+
 enum status db_connect(struct db *db)
 {
     if (db->connection)
@@ -155,7 +176,9 @@ enum status db_connect(struct db *db)
     snprintf(seconds, sizeof seconds, "%d", (int)((db->options.connect_timeout_ms + 999) / 1000));
     const char *const keys[] = { "connect_timeout", "application_name", "dbname", "client_encoding", NULL };
     const char *const values[] = { seconds, db->options.name, db->options.url, "UTF8", NULL };
-    db->connection = PQconnectdbParams(keys, values, true);
+    db->connection = db->hurried ? PQconnectStartParams(keys, values, true) : PQconnectdbParams(keys, values, true);
+    if (db->hurried && finish_connecting(db) != ST_OK)
+        return ST_UNAVAILABLE;
     if (PQstatus(db->connection) != CONNECTION_OK || PQsetnonblocking(db->connection, true) != 0)
         return lose_connection(db, PQerrorMessage(db->connection));
     PQsetNoticeProcessor(db->connection, log_notice, NULL);
@@ -281,15 +304,23 @@ enum status db_script(struct db *db, const struct embedded *script)
     return st == ST_OK ? run_text(db, script->text, script->name) : st;
 }
 
+/* Any answer will do: a missing table is for the requests to report. */
 static enum status probe(void *db)
 {
-    return db_script(db, SQL_SESSION_PROBE);
+    return db_script(db, SQL_SESSION_PROBE) == ST_UNAVAILABLE ? ST_UNAVAILABLE : ST_OK;
 }
 
 void db_tend(struct db *db)
 {
     if (db)
         breaker_tend(&db->options.breaker, probe, db);
+}
+
+void db_retry(struct db *db)
+{
+    db->hurried = true;
+    breaker_retry(&db->options.breaker, probe, db);
+    db->hurried = false;
 }
 
 static enum status try_transaction(struct db *db, enum status (*work)(void *context), void *context)
@@ -318,7 +349,14 @@ enum status db_transaction(struct db *db, enum status (*work)(void *context), vo
     enum status st = try_transaction(db, work, context);
     for (int64_t attempt = 1; st == ST_CONFLICT && attempt < TRANSACTION_ATTEMPTS; attempt++) {
         clock_sleep_ms(random_between(0, 10 * attempt));
+        db->retrying = true;
         st = try_transaction(db, work, context);
     }
+    db->retrying = false;
     return st;
+}
+
+bool db_is_retrying(const struct db *db)
+{
+    return db->retrying;
 }

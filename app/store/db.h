@@ -30,10 +30,14 @@ struct db_options {
 /* Does not connect yet. ST_INVALID if the URL is missing or malformed. */
 enum status db_create(const struct db_options *options, struct db **out);
 enum status db_connect(struct db *db);
+bool db_is_connected(const struct db *db);
 void db_close(struct db *db);
 
 /* breaker_tend(). `db` may be NULL. */
 void db_tend(struct db *db);
+
+/* breaker_retry(), waiting only a tenth of a second for each step. */
+void db_retry(struct db *db);
 
 /* The rows, and all that is read from them, live in `arena`. */
 enum status db_query(struct db *db, struct arena *arena, const struct embedded *query, struct db_args args,
@@ -56,5 +60,8 @@ enum status db_script(struct db *db, const struct embedded *script);
 /* Commits if `work` returns ST_OK, and otherwise rolls back and returns its status. After ST_CONFLICT it runs `work`
  * again, a few times, so `work` must start afresh each time. */
 enum status db_transaction(struct db *db, enum status (*work)(void *context), void *context);
+
+/* Whether the transaction under way is such a later attempt. */
+bool db_is_retrying(const struct db *db);
 
 #endif

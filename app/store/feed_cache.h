@@ -2,9 +2,9 @@
  *
  *   feed:{view}   a sorted set of the view's newest VIEW_DEPTH articles, each packed whole, so a page is one range
  *   feeds:links   a hash from the id of each of those articles to its address
- *   feeds         a hash: "format"; "at", when the indexer was last up to date; and for each view that has articles,
- *                 "view:{view}", which is "37" if the set holds all of them, "2000+" if there are older ones, and "?"
- *                 while it is being filled
+ *   feeds         a hash: "format"; "at", when the indexer was last up to date; "edits", which counts writes; and for
+ * each view that has articles, "view:{view}", which is "37" if the set holds all of them, "2000+" if there are older
+ * ones, and "?" while it is being filled
  *
  * A set is believed only if its size is the one recorded, so an emptied or half-built one is never taken for the feed.
  * Each function is one round trip. ST_NOT_FOUND means that this Redis cannot say, never that there is no such thing. */
@@ -16,8 +16,8 @@
 
 struct feed_cache {
     struct redis *redis;
-    int64_t max_lag_ms; /* a copy that the indexer has not confirmed for longer is not believed */
-    bool take_edge;     /* a page that ends where its set is cut off will do, though it is short or might be the last */
+    int64_t oldest_ms; /* a copy that the indexer last confirmed before this time is not believed */
+    bool take_edge;    /* a page that ends where its set is cut off will do, though it is short or might be the last */
     bool takes_clicks;
 };
 

@@ -54,6 +54,7 @@ local function drop(key, members)
 end
 
 local function record_size(view, size)
+    redis.call('HINCRBY', 'feeds', 'edits', 1)
     if size == '0' then
         redis.call('HDEL', 'feeds', 'view:' .. view)
     else
@@ -69,7 +70,7 @@ function operations.reset()
     for view in pairs(sizes()) do redis.call('UNLINK', 'feed:' .. view) end
     redis.call('UNLINK', 'feeds', 'feeds:links')
     redis.call('HSET', 'feeds', 'writer', writer, 'format', ARGV[FIRST_ARGUMENT], 'at', ARGV[FIRST_ARGUMENT + 1],
-               'links', 0)
+               'edits', ARGV[FIRST_ARGUMENT + 1], 'links', 0) -- from the time, so that no count comes round again
     for i = FIRST_ARGUMENT + 2, #ARGV do
         redis.call('UNLINK', 'feed:' .. ARGV[i])
         redis.call('HSET', 'feeds', 'view:' .. ARGV[i], PENDING)

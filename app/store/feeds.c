@@ -20,26 +20,48 @@ static bool redis_answers(const struct question *question, struct feed_cache cac
 static bool last_resort_answers(const struct question *question, struct redis *redis)
 {
     redis_retry(redis);
-    return redis_answers(question, (struct feed_cache){ redis, INT64_MAX, .take_edge = true });
+    return redis_answers(question, (struct feed_cache){ redis, .take_edge = true });
+}
+
+/* While a Redis was out, readers saw newer things elsewhere, so it must have caught up before they see it again. */
+static int64_t oldest_believed_ms(const struct breaker_state *breaker, int64_t lag_ms)
+{
+    const int64_t now_ms = clock_now_ms();
+    const int64_t outage_ended_ms = breaker->outage_ended_ms;
+    return outage_ended_ms > now_ms - lag_ms ? outage_ended_ms : now_ms - lag_ms;
+}
+
+static bool current_redis_answers(const struct stores *stores, const struct question *question)
+{
+    const int64_t lag_ms = stores->settings->redis.max_lag_ms;
+    const int64_t replica_lag_ms = lag_ms < LONGEST_REPLICA_LAG_MS ? lag_ms : LONGEST_REPLICA_LAG_MS;
+    const struct feed_cache replica = { stores->redis_replica, .oldest_ms = oldest_believed_ms(
+                                                                   &stores->shared->redis_replica, replica_lag_ms) };
+    const struct feed_cache master = { stores->redis_master, oldest_believed_ms(&stores->shared->redis_master, lag_ms),
+                                       .takes_clicks = true };
+    return redis_answers(question, replica) || redis_answers(question, master);
+}
+
+/* What a replica does not have may only be on its way there. */
+static bool replica_answers(const struct stores *stores, const struct question *question)
+{
+    return stores->replica && question->ask_postgres(question, stores->replica) == ST_OK;
 }
 
 static enum status ask(struct stores *stores, const struct question *question)
 {
-    const int64_t lag_ms = stores->settings->redis.max_lag_ms;
-    const int64_t replica_lag_ms = lag_ms < LONGEST_REPLICA_LAG_MS ? lag_ms : LONGEST_REPLICA_LAG_MS;
-    if (redis_answers(question, (struct feed_cache){ stores->redis_replica, .max_lag_ms = replica_lag_ms }) ||
-        redis_answers(question, (struct feed_cache){ stores->redis_master, lag_ms, .takes_clicks = true }))
+    if (current_redis_answers(stores, question) || replica_answers(stores, question))
         return ST_OK;
-
-    /* What a replica does not have may only be on its way there. */
-    if (stores->replica && question->ask_postgres(question, stores->replica) == ST_OK)
-        return ST_OK;
+    db_retry(stores->primary);
     const enum status st = question->ask_postgres(question, stores->primary);
     if (st != ST_UNAVAILABLE)
         return st;
 
     const char *cause = arena_strdup(question->arena, status_cause(st));
-    if (last_resort_answers(question, stores->redis_master) || last_resort_answers(question, stores->redis_replica))
+    if (stores->replica)
+        db_retry(stores->replica);
+    if (replica_answers(stores, question) || last_resort_answers(question, stores->redis_master) ||
+        last_resort_answers(question, stores->redis_replica))
         return ST_OK;
     return status_fail(ST_UNAVAILABLE, "%s", cause ? cause : "out of memory");
 }

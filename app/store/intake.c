@@ -3,7 +3,8 @@
 enum status intake_begin(struct db *db, struct arena *arena, int64_t source_id, struct intake_source *out)
 {
     struct db_row row;
-    const enum status st = db_one(db, arena, SQL_INTAKE_BEGIN, DB_ARGS(db_id(source_id)), &row);
+    const enum status st =
+        db_one(db, arena, SQL_INTAKE_BEGIN, DB_ARGS(db_id(source_id), db_bool(db_is_retrying(db))), &row);
     if (st != ST_OK)
         return st;
     *out = (struct intake_source){

@@ -1,7 +1,7 @@
 /* intake.h - the database's side of ingest: two statements for a batch of any size, one to look and one to write.
  *
  * Call all three functions in one transaction. Sources of one publisher take turns; a race with another publisher's
- * ends in ST_CONFLICT, and the batch is tried again. */
+ * ends in ST_CONFLICT, and the batch is tried again with no other running. */
 #ifndef TIDINGS_STORE_INTAKE_H
 #define TIDINGS_STORE_INTAKE_H
 

@@ -1,5 +1,7 @@
 #include "app/store/publisher.h"
 
+#include "app/store/source.h"
+
 enum status publisher_list(struct db *db, struct arena *arena, int64_t first, int64_t last, struct publisher_list *out)
 {
     struct db_rows rows;
@@ -34,7 +36,7 @@ enum status publisher_choose(struct db *db, struct arena *arena, const struct pu
 {
     enum status st = db_number(db, arena, SQL_PUBLISHER_MATCH,
                                DB_ARGS(db_text(hint->home), db_text(hint->feed_site), db_bool(hint->proven),
-                                       db_text(hint->name_is_given ? hint->name : NULL)),
+                                       db_text(hint->name_is_given ? hint->name : NULL), db_bool(hint->neighbour)),
                                id);
     if (st == ST_NOT_FOUND)
         st = db_number(db, arena, SQL_PUBLISHER_ADD, DB_ARGS(db_text(hint->home), db_text(hint->home_url)), id);
@@ -61,10 +63,15 @@ enum status publisher_set_domains(struct db *db, struct arena *arena, int64_t id
 
 enum status publisher_remove(struct db *db, struct arena *arena, int64_t id)
 {
-    /* Removing the sources waits for polls that are storing articles; only a later statement sees those. */
-    enum status st = db_run(db, arena, SQL_PUBLISHER_REMOVE_SOURCES, DB_ARGS(db_id(id)));
+    /* Pausing the sources waits for polls that are storing articles; only a later statement sees those. */
+    const struct source_ref sources = { .publisher_id = id };
+    enum status st = source_change(db, arena, sources, &(struct source_change){ .state = "paused" });
     if (st == ST_OK)
         st = db_run(db, arena, SQL_PUBLISHER_REMOVE_ARTICLES, DB_ARGS(db_id(id)));
+    if (st == ST_OK) /* others' articles that it listed lose the places that it gave them */
+        st = source_change(db, arena, sources, &(struct source_change){ .region = "", .category = "" });
+    if (st == ST_OK)
+        st = db_run(db, arena, SQL_PUBLISHER_REMOVE_SOURCES, DB_ARGS(db_id(id)));
     return st == ST_OK ? publisher_remove_if_empty(db, arena, id) : st;
 }
 

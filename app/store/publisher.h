@@ -32,6 +32,7 @@ struct publisher_hint {
     const char *home_url;
     const char *feed_site; /* the registrable domain that serves the feed */
     bool proven;           /* more than the feed's own word ties it to `home` */
+    bool neighbour;        /* `home` is on that site too, if perhaps on another port or as another blog */
     const char *name;      /* or NULL */
     bool name_is_given;    /* by the operator, so it says which publisher is meant */
 };

@@ -83,8 +83,14 @@ static enum status index_articles(struct cli *cli)
 static enum status drain(struct cli *cli)
 {
     struct job job;
-    const enum status st = cli_start_job(cli, false, &job);
-    return st == ST_OK ? run_index(cli, &job, false) : st;
+    enum status st = cli_start_job(cli, false, &job);
+    if (st == ST_OK)
+        st = run_index(cli, &job, false);
+    /* A failure of PostgreSQL closes the connection. Redis is optional: readers go without it, and its rows wait. */
+    if (st != ST_UNAVAILABLE || !db_is_connected(cli->db))
+        return st;
+    log_warning("Redis was left as it is", log_cause(st));
+    return ST_OK;
 }
 
 const struct command command_index = {

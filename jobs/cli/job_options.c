@@ -1,6 +1,6 @@
 #include "jobs/cli/job_options.h"
 
-enum { FIRST_PAUSE_MS = 250, LONGEST_PAUSE_MS = 4000 };
+enum { FIRST_PAUSE_MS = 250, LONGEST_PAUSE_MS = 1000, LOG_EVERY_MS = 60000 };
 
 enum status cli_start_job(struct cli *cli, bool follow, struct job *out)
 {
@@ -12,14 +12,16 @@ enum status cli_start_job(struct cli *cli, bool follow, struct job *out)
 
 enum status cli_keep_at(const struct job *job, enum status (*round)(void *context), void *context)
 {
+    int64_t log_at_ms = 0;
     for (int64_t pause_ms = FIRST_PAUSE_MS;; pause_ms = pause_ms < LONGEST_PAUSE_MS ? 2 * pause_ms : pause_ms) {
-        const int64_t began = clock_ms();
         const enum status st = round(context);
         if (st != ST_UNAVAILABLE || !job->follow || !job_may_continue(job))
             return st;
-        if (clock_ms() - began > 2 * LONGEST_PAUSE_MS) /* it had been working, so this is a new outage */
+        if (clock_ms() >= log_at_ms) {
+            log_error("job interrupted; will keep trying", log_cause(st));
+            log_at_ms = clock_ms() + LOG_EVERY_MS;
             pause_ms = FIRST_PAUSE_MS;
-        log_error("job interrupted; will try again", log_cause(st));
+        }
         job_rest(job, pause_ms);
         if (job_was_signalled())
             return ST_OK;

@@ -56,6 +56,9 @@ static enum status report(const struct adding *adding)
     if (!cli->json) {
         printf("%s %s\n  id %" PRId64 " (%s), source_id %" PRId64 "\n", adding->added ? "Added" : "Already had", url,
                ref.publisher_id, name, ref.source_id);
+        const struct source_change *given = &adding->enrolment.settings;
+        if (!adding->added && (given->region || given->category || given->tier || given->timezone))
+            puts("  Its settings are now those given.");
         return ST_OK;
     }
     struct json_doc doc = json_start();

@@ -156,6 +156,7 @@ static enum status store_feed(void *context)
         .source_id = source->id,
         .rank = feed->format == FEED_SITEMAP ? ORIGIN_SITEMAP : ORIGIN_FEED,
         .guids_suspect = source->memory.guids_suspect,
+        .home_url = feed->home_url,
         .items = feed->items,
         .count = feed->count,
     };

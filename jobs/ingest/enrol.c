@@ -30,6 +30,7 @@ static enum status choose_publisher(struct db *db, struct arena *arena, const st
         .home_url = front_page(arena, home_url, home),
         .feed_site = outlet_site(arena, enrolment->feed_url),
         .proven = enrolment->home_is_proven || text_equal(home, outlet_domain(arena, enrolment->feed_url)),
+        .neighbour = text_equal(outlet_site(arena, home_url), outlet_site(arena, enrolment->feed_url)),
         .name = given_name ? given_name : outlet_name(arena, enrolment->title, home),
         .name_is_given = given_name != NULL,
     };

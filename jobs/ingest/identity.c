@@ -30,9 +30,14 @@ static struct span fragment_of(const char *url)
     return url_split(span_of(url)).fragment;
 }
 
+static struct fingerprint key_of_page(const char *identity)
+{
+    return FINGERPRINT(span_of("url"), span_of(identity));
+}
+
 struct fingerprint identity_page_key(struct arena *arena, const char *url)
 {
-    return FINGERPRINT(span_of("url"), span_of(url_identity(arena, url)));
+    return key_of_page(url_identity(arena, url));
 }
 
 struct fingerprint identity_content_key(int64_t publisher_id, unix_time published_at, const char *title,
@@ -58,28 +63,35 @@ static bool is_placeholder(const char *guid)
     return span_in_fold(span_of(guid), words, COUNT_OF(words));
 }
 
-enum status identity_prepare(struct arena *arena, const struct intake_source *source, const struct item *items,
-                             size_t count, unix_time now, struct identification *out)
+enum status identity_prepare(struct arena *arena, const struct intake_source *source, const struct ingest_batch *batch,
+                             unix_time now, struct identification *out)
 {
+    const size_t count = batch->count;
+    const char *home = url_identity(arena, url_normalize(arena, batch->home_url));
     struct candidate *candidates = arena_alloc_array(arena, count, sizeof *candidates);
     struct fingerprint *keys = arena_alloc_array(arena, count, KEYS_PER_ITEM * sizeof *keys);
-    *out = (struct identification){ .source = source, .candidates = candidates, .keys = keys };
+    *out = (struct identification){ source, candidates, 0, keys, batch->guids_suspect };
     const uint64_t source_id = htobe64((uint64_t)source->id);
 
     for (size_t i = 0; candidates && keys && i < count; i++) {
-        const struct item *item = &items[i];
+        const struct item *item = &batch->items[i];
         if (!item->url)
             continue;
         /* The first day of 1970 is how a missing date gets printed. */
         const unix_time published_at = item->published_at > DAY && item->published_at < now ? item->published_at : now;
+        const char *page = url_identity(arena, item->url);
+        const bool on_front_page = page && (!strpbrk(page, "/?#") || text_equal(page, home));
         const struct span fragment = fragment_of(item->url);
-        keys[KEY_PAGE] = identity_page_key(arena, item->url);
-        if (fragment.len)
-            keys[KEY_PART] = FINGERPRINT(span_of("url"), span_of(url_identity(arena, item->url)), fragment);
+        keys[KEY_PAGE] = key_of_page(page);
+        if (fragment.len || on_front_page)
+            keys[KEY_PART] =
+                FINGERPRINT(span_of("url"), span_of(page), fragment, span_of(fragment.len ? NULL : item->title));
         if (!is_placeholder(item->guid))
             keys[KEY_GUID] = FINGERPRINT(span_of("guid"), number_part(&source_id), span_of(item->guid));
         keys[KEY_CONTENT] = identity_content_key(source->publisher_id, published_at, item->title, item->summary);
-        candidates[out->count++] = (struct candidate){ .item = item, .published_at = published_at, .keys = keys };
+        candidates[out->count++] = (struct candidate){
+            .item = item, .published_at = published_at, .keys = keys, .on_front_page = on_front_page
+        };
         keys += KEYS_PER_ITEM;
     }
     return arena_status(arena);
@@ -153,7 +165,7 @@ static void match_address(const struct deciding *deciding, struct key_map *earli
 {
     const struct known_article *page = leads->to[KEY_PAGE];
     const struct candidate *first = *key_map_slot(earlier, candidate->keys[KEY_PAGE]);
-    const bool shares_page = leads->to[KEY_PART] || leads->buried[KEY_PART] ||
+    const bool shares_page = candidate->on_front_page || leads->to[KEY_PART] || leads->buried[KEY_PART] ||
                              (page ? is_another_part(candidate->item, page->record.url, page->record.title)
                                    : first && is_another_part(candidate->item, first->item->url, first->item->title));
     const size_t kind = shares_page ? KEY_PART : KEY_PAGE;
@@ -214,10 +226,21 @@ static bool judge_guids(const struct deciding *deciding, size_t shared)
     return kept > 0 && !broken;
 }
 
-static bool has_something_in_common(const struct item *item, const struct article_record *record)
+/* "8c41f2" or "/?p=118", and not "latest" or "2", which a feed may well give to its next article too. */
+static bool looks_unique(const char *guid)
 {
+    const size_t len = strlen(guid);
+    return len >= 16 || (strpbrk(guid, "0123456789") && !span_to_int(span_of(guid), 0, 99, &(int64_t){ 0 }));
+}
+
+/* Whether an item with a stored article's guid, at another address, is that article. One likeness is not enough: a
+ * summary may be boilerplate, and a date may be only the day. */
+static bool is_same_by_guid(const struct item *item, const struct article_record *record)
+{
+    const bool same_summary = item->summary && text_equal(item->summary, record->summary);
+    const bool same_time = item->published_at == record->published_at && record->published_at % DAY;
     return (item->title && text_equal(item->title, record->title)) ||
-           (item->summary && text_equal(item->summary, record->summary)) || item->published_at == record->published_at;
+           looks_unique(item->guid) + same_summary + same_time >= 2;
 }
 
 static void match_moved(const struct deciding *deciding, struct candidate *candidate, const struct leads *leads,
@@ -227,7 +250,7 @@ static void match_moved(const struct deciding *deciding, struct candidate *candi
     const struct known_article *by_guid = guid_counts ? leads->to[KEY_GUID] : NULL;
     const struct known_article *by_content = leads->to[KEY_CONTENT];
     if (by_guid && !is_taken(deciding, by_guid) &&
-        (guids_are_stable || has_something_in_common(candidate->item, &by_guid->record)))
+        (guids_are_stable || is_same_by_guid(candidate->item, &by_guid->record)))
         take(deciding, candidate, by_guid);
     else if (by_content && !is_taken(deciding, by_content))
         take(deciding, candidate, by_content);

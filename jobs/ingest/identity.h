@@ -6,8 +6,7 @@
 #ifndef TIDINGS_INGEST_IDENTITY_H
 #define TIDINGS_INGEST_IDENTITY_H
 
-#include "app/store/intake.h"
-#include "jobs/parse/item.h"
+#include "jobs/ingest/ingest.h"
 
 enum fate {
     FATE_NEW,
@@ -20,6 +19,7 @@ struct candidate {
     const struct item *item; /* it has an address */
     unix_time published_at;  /* the earlier of its date and now */
     const struct fingerprint *keys;
+    bool on_front_page; /* it has no page of its own, as with many podcasts, so its title tells it from the others */
 
     enum fate fate;
     const struct known_article *known;
@@ -36,8 +36,8 @@ struct identification {
 };
 
 /* Makes a candidate, with its keys, of each item that has an address. */
-enum status identity_prepare(struct arena *arena, const struct intake_source *source, const struct item *items,
-                             size_t count, unix_time now, struct identification *out);
+enum status identity_prepare(struct arena *arena, const struct intake_source *source, const struct ingest_batch *batch,
+                             unix_time now, struct identification *out);
 
 /* Sets each candidate's fate from what the keys led to. */
 enum status identity_decide(struct arena *arena, struct identification *batch, const struct intake_found *found);

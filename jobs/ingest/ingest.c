@@ -6,8 +6,7 @@ static enum status identify(struct db *db, struct arena *arena, const struct int
                             const struct ingest_batch *batch, struct identification *out)
 {
     struct intake_found found;
-    enum status st = identity_prepare(arena, source, batch->items, batch->count, clock_now(), out);
-    out->guids_suspect = batch->guids_suspect;
+    enum status st = identity_prepare(arena, source, batch, clock_now(), out);
     if (st == ST_OK)
         st = intake_find(db, arena, source->id, out->keys, KEYS_PER_ITEM * out->count, &found);
     return st == ST_OK ? identity_decide(arena, out, &found) : st;

@@ -8,7 +8,8 @@
 struct ingest_batch {
     int64_t source_id;
     enum origin_rank rank;
-    bool guids_suspect; /* as the source's last batch left it */
+    bool guids_suspect;   /* as the source's last batch left it */
+    const char *home_url; /* of the site, or NULL */
     const struct item *items;
     size_t count;
 };

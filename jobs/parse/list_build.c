@@ -46,6 +46,30 @@ static const char *address_of(struct list_build *build, struct span text)
     return url_normalize(scratch, link_resolve(scratch, NULL, text));
 }
 
+/* Names in common use for the built-in categories. */
+/* clang-format off */
+static const struct {
+    const char *name;
+    const char *category;
+} synonyms[] = {
+    { "tech", "technology" }, { "sport", "sports" }, { "movies", "film" }, { "gaming", "games" },
+    { "fashion", "style" }, { "economy", "business" }, { "business & economy", "business" }, { "finance", "money" },
+    { "personal finance", "money" }, { "world news", "world" }, { "international", "world" }, { "local news", "local" },
+    { "culture", "arts" }, { "climate", "environment" },
+};
+/* clang-format on */
+
+const char *list_build_category(const struct list_build *build, struct span name)
+{
+    const char *category = NULL;
+    if (category_parse(build->extra_categories, name, &category) == ST_OK)
+        return category;
+    for (size_t i = 0; i < COUNT_OF(synonyms); i++)
+        if (span_is_fold(name, synonyms[i].name))
+            return synonyms[i].category;
+    return NULL;
+}
+
 static enum status read_tier(struct span text, const char **out)
 {
     static const char *const tiers[] = { "high", "medium", "low" };
@@ -75,7 +99,9 @@ static enum status read_settings(struct list_build *build, const struct span *va
 {
     struct region region = REGION_ALL;
     enum status st = values[COLUMN_REGION].len ? region_parse_name(values[COLUMN_REGION], &region) : ST_OK;
-    if (st == ST_OK && values[COLUMN_CATEGORY].len)
+    if (st == ST_OK)
+        entry->category = list_build_category(build, values[COLUMN_CATEGORY]);
+    if (st == ST_OK && values[COLUMN_CATEGORY].len && !entry->category)
         st = category_parse(build->extra_categories, values[COLUMN_CATEGORY], &entry->category);
     if (st == ST_OK)
         st = read_tier(values[COLUMN_TIER], &entry->tier);
@@ -86,9 +112,18 @@ static enum status read_settings(struct list_build *build, const struct span *va
     return st;
 }
 
-static int compare_text(const void *a, const void *b)
+static int compare_addresses(const void *a, const void *b)
 {
-    return strcmp(a, b);
+    return strcmp(((const struct feed_list_entry *)a)->feed_url, ((const struct feed_list_entry *)b)->feed_url);
+}
+
+static enum status check_repeat(const struct feed_list_entry *first, const struct feed_list_entry *again)
+{
+    const bool region_differs = again->region && !text_equal(again->region, first->region);
+    if (region_differs || (again->category && !text_equal(again->category, first->category)))
+        return status_fail(ST_INVALID, "line %d has this feed with another %s, and a feed has only one", first->line,
+                           region_differs ? "region" : "category");
+    return ST_OK;
 }
 
 static const char *name_of(struct list_build *build, struct span text)
@@ -105,19 +140,23 @@ static enum status add_entry(struct list_build *build, const struct list_row *ro
     if (!url)
         return status_fail(ST_INVALID, "\"%.*s\" is not an http(s) address",
                            SPAN_ARG(scan_head(written, LONGEST_QUOTED)));
-    if (tfind(url, &build->seen, compare_text))
-        return ST_OK;
 
-    struct feed_list_entry entry = { .line = row->line };
+    struct feed_list_entry entry = { .feed_url = url, .line = row->line };
     const enum status st = read_settings(build, row->values, &entry);
     if (st != ST_OK)
         return st;
+    const struct feed_list_entry *const *earlier = tfind(&entry, &build->seen, compare_addresses);
+    if (earlier)
+        return check_repeat(*earlier, &entry);
     const struct span site = row->values[COLUMN_SITE_URL];
     entry.feed_url = arena_strdup(build->arena, url);
     entry.site_url = site.len ? arena_strdup(build->arena, address_of(build, site)) : NULL;
     entry.title = name_of(build, row->values[COLUMN_TITLE]);
     entry.publisher = name_of(build, row->values[COLUMN_PUBLISHER]);
-    if (!entry.feed_url || !tsearch(entry.feed_url, &build->seen, compare_text))
+    struct feed_list_entry *kept = arena_alloc(build->arena, sizeof *kept); /* `entries` moves as it grows */
+    if (kept)
+        *kept = entry;
+    if (!entry.feed_url || !kept || !tsearch(kept, &build->seen, compare_addresses))
         return build->arena->failed ? arena_status(build->arena) : status_fail(ST_NO_MEMORY, "out of memory");
     buf_add(&build->entries, &entry, sizeof entry);
     return buf_status(&build->entries);

@@ -29,7 +29,7 @@ struct list_build {
     struct text_list extra_categories;
     struct buf entries;  /* of struct feed_list_entry, on the heap */
     struct buf problems; /* of const char *, on the heap */
-    void *seen;          /* a tsearch() tree of the addresses so far */
+    void *seen;          /* a tsearch() tree of the entries so far, by address */
     const char *good_timezone;
     size_t rows;
     enum status status;
@@ -40,6 +40,9 @@ void list_build_add(struct list_build *build, const struct list_row *row);
 
 /* Leaves a row out, for the reason that status_fail() has just recorded for ST_INVALID. */
 void list_build_reject(struct list_build *build, int line);
+
+/* The category that `name` stands for, such as "technology" for "Tech"; NULL if none. */
+const char *list_build_category(const struct list_build *build, struct span name);
 
 /* Whether `text` is meant as an address: it has a scheme, or starts with a host name such as "example.org". */
 bool list_build_is_address(struct span text);

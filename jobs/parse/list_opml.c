@@ -1,4 +1,3 @@
-#include "app/core/category.h"
 #include "jobs/parse/html_entity.h"
 #include "jobs/parse/list_formats.h"
 #include "jobs/parse/scan.h"
@@ -15,35 +14,11 @@ struct reading {
     struct folder folders[XML_DEPTH_MAX + 1];
 };
 
-/* Folder names in common use for the built-in categories. */
-/* clang-format off */
-static const struct {
-    const char *name;
-    const char *category;
-} synonyms[] = {
-    { "tech", "technology" }, { "sport", "sports" }, { "movies", "film" }, { "gaming", "games" },
-    { "fashion", "style" }, { "economy", "business" }, { "business & economy", "business" }, { "finance", "money" },
-    { "personal finance", "money" }, { "world news", "world" }, { "international", "world" }, { "local news", "local" },
-    { "culture", "arts" }, { "climate", "environment" },
-};
-/* clang-format on */
-
-static const char *category_named(const struct list_build *build, struct span name)
-{
-    const char *category = NULL;
-    if (category_parse(build->extra_categories, name, &category) == ST_OK)
-        return category;
-    for (size_t i = 0; i < COUNT_OF(synonyms); i++)
-        if (span_is_fold(name, synonyms[i].name))
-            return synonyms[i].category;
-    return NULL;
-}
-
 /* "IT", "TV" and "AI" are country codes, but hardly as folders: there only a name counts, or a well-known code. */
 static void read_folder(const struct list_build *build, struct span name, struct folder *folder)
 {
     static const char *const codes[] = { "US", "UK", "GB", "EU" };
-    const char *category = category_named(build, name);
+    const char *category = list_build_category(build, name);
     struct region region;
     if (category)
         folder->category = category;
@@ -78,7 +53,7 @@ static bool on_open(void *context, const struct xml_element *element)
     /* OPML's own `category` is a list of paths: "/News/Science,/Daily". */
     const char *category = NULL;
     for (struct span rest = xml_value(element, "category"); rest.len && !category;)
-        category = category_named(build, span_trim(span_cut(&rest, ",/")));
+        category = list_build_category(build, span_trim(span_cut(&rest, ",/")));
     const struct span region = xml_value(element, "region");
     const struct list_row row = {
         .line = element->line,

@@ -14,6 +14,7 @@ WITH item AS (
            author, language, image_url, string_to_array(regions, E'\n'), string_to_array(categories, E'\n'),
            string_to_array(tags, E'\n'), string_to_array(media, E'\n')
     FROM numbered WHERE id IS NULL
+    ORDER BY url_key -- so that two batches with the same new addresses cannot deadlock
 ), edited AS (
     UPDATE article
     SET publisher_id = item.publisher_id, origin_id = item.origin_id, origin_rank = item.origin_rank,

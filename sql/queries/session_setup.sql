@@ -6,3 +6,5 @@ SET jit = off;
 SET timezone = 'UTC';
 -- A statement that we have given up on ends, rather than holding its connection for as long as a lock lasts.
 SET client_connection_check_interval = '1s';
+-- A frozen process does not keep its locks for ever.
+SET idle_in_transaction_session_timeout = '60s';

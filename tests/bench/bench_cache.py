@@ -22,8 +22,9 @@ BARE_SAMPLE = 350  # replies; they differ little in size
 def against_bare(stack: Stack, what: str, paths: Sequence[str], headers: Mapping[str, str], at_least: float,
                  port: int | None = None) -> None:
     with bare_copy(stack, paths[:BARE_SAMPLE], headers) as bare_port:
-        compare(f"{what}{', gzip' if headers else ''}, against bare", Load(port or stack.port, paths, headers | CLIENTS),
-                Load(bare_port, paths, headers | CLIENTS), at_least=at_least)
+        compare(f"{what}{', gzip' if headers else ''}, against bare",
+                Load(port or stack.port, paths, headers | CLIENTS), Load(bare_port, paths, headers | CLIENTS),
+                at_least=at_least)
 
 
 def later_pages(stack: Stack) -> tuple[list[str], list[str]]:

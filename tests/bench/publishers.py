@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from conf.stack import net
 from conf.stack.server import Server, find_program
-from tests.bench.archive import sentences
+from tests.bench.archive import TEXTS, sentences
 from tests.support.publisher import item, rss
 from tests.support.stack import Stack
 
@@ -16,8 +16,9 @@ class Files(Server):
         super().__init__(stack.private.state, "publishers", stack.env)
         self.port = net.free_port()
         self.conf = folder / "lighttpd.conf"
-        self.conf.write_text(f'server.document-root = "{folder}"\nserver.bind = "{net.HOST}"\nserver.port = {self.port}\n'
-                             'server.max-fds = 16384\nmimetype.assign = (".xml" => "application/rss+xml")\n')
+        self.conf.write_text(f'server.document-root = "{folder}"\nserver.bind = "{net.HOST}"\n'
+                             f'server.port = {self.port}\nserver.max-fds = 16384\n'
+                             'mimetype.assign = (".xml" => "application/rss+xml")\n')
 
     def command(self) -> list[str]:
         return [find_program("lighttpd", "lighttpd"), "-D", "-f", str(self.conf)]
@@ -35,9 +36,9 @@ def serving_feeds(stack: Stack, feeds: int, items: int) -> Iterator[list[str]]:
     for feed in range(feeds):
         home = f"https://outlet{feed}.example/"
         numbers = range(feed * items, (feed + 1) * items)
-        (folder / f"{feed}.xml").write_bytes(rss(
-            [item(f"{home}{n}?utm_source=rss", titles[n % len(titles)], f"id-{n}", f"<p>{summaries[n % len(summaries)]}</p>",
-                  now - 3600 * (n % items) - feed, f"{home}{n}.jpg") for n in numbers], home, f"Outlet {feed}"))
+        entries = [item(f"{home}{n}?utm_source=rss", titles[n % TEXTS], f"id-{n}", f"<p>{summaries[n % TEXTS]}</p>",
+                        now - 3600 * (n % items) - feed, f"{home}{n}.jpg") for n in numbers]
+        (folder / f"{feed}.xml").write_bytes(rss(entries, home, f"Outlet {feed}"))
     server = Files(stack, folder)
     try:
         server.start()

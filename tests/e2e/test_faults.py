@@ -48,7 +48,7 @@ def test_no_request_fails_and_all_recovers_with_no_restart(site, configure, name
     expected = usual_answers(site)
     workers = site.app.process.members()
     follower = site.popen("index", "--follow", "--quiet")
-    wait_until(lambda: site.sql("SELECT 1 FROM pg_stat_activity WHERE query LIKE '%%outbox%%' AND pid <> pg_backend_pid()"))
+    wait_until(lambda: site.sql("SELECT 1 FROM pg_stat_activity WHERE query LIKE '-- A row of the outbox%%'"))
     with Crowd(site, expected) as crowd:
         for name in names:
             getattr(getattr(site, name), fault)()
@@ -88,6 +88,46 @@ def test_without_postgres_the_whole_cached_depth_is_served_and_the_rest_is_503(s
     site.postgres.start()
     wait_until(lambda: site.get(f"/article/{stored[2000]}").status == 302)
     assert ids(feed(site, region="GB", limit=90, cursor=cursor)) == stored[2000:]
+
+
+@pytest.mark.parametrize("back", ["redis", "postgres"])
+def test_on_a_quiet_site_the_first_request_after_an_outage_is_answered(site, configure, back):
+    configure(web_page_ttl=0, **USUAL_TIMEOUTS)
+    article = articles.add(site)
+    site.redis.freeze()
+    site.postgres.freeze()
+    assert site.get("/feed?region=all").status == 503
+    time.sleep(3.5)  # both probes fail, and fall due again
+    getattr(site, back).thaw()
+    assert ids(feed(site, region="all")) == [article]
+
+
+def test_a_redis_that_missed_a_removal_does_not_bring_the_article_back(site, configure):
+    configure(web_page_ttl=0, **USUAL_TIMEOUTS)
+    kept, removed = articles.add_series(site, 2)
+    site.redis.freeze()
+    site.cli("article", "remove", removed)
+    assert ids(feed(site)) == [kept]
+    assert "Redis was left as it is" in site.cli("drain").stderr
+    site.redis.thaw()
+    logged = len(site.app.log.read_text())
+    wait_until(lambda: site.get("/healthz") and "answers again" in site.app.log.read_text()[logged:])
+    assert ids(feed(site)) == [kept] and site.get(f"/article/{removed}").status == 404
+
+
+def test_a_full_redis_goes_on_serving(site, configure):
+    configure(web_page_ttl=0)
+    store_some(site)
+    expected = usual_answers(site)
+    site.forget_shared()
+    client = redis_client(site.redis)
+    client.config_set("maxmemory", 1)
+    try:
+        site.postgres.stop()
+        with Crowd(site, expected) as crowd:
+            crowd.go_on()
+    finally:
+        client.config_set("maxmemory", 0)
 
 
 def test_with_only_memcached_left_its_pages_are_served_however_old(site, configure):
@@ -136,9 +176,8 @@ def test_no_request_fails_while_sentinel_replaces_the_master(site, configure, fa
     replica, sentinel = NetworkRedis(site, "replica", master), Sentinel(site, master)
     with running(master, replica):
         wait_until(lambda: redis_client(replica).info("replication")["master_link_status"] == "up")
-        with running(sentinel):
-            wait_until(lambda: [seen["master-link-status"] for seen in redis_client(sentinel).sentinel_slaves("tidings")]
-                       == ["ok"])
+        with running(sentinel), redis_client(sentinel) as watcher:
+            wait_until(lambda: [seen["master-link-status"] for seen in watcher.sentinel_slaves("tidings")] == ["ok"])
             configure(web_page_ttl=0.1, redis_url="", **USUAL_TIMEOUTS,
                       redis_sentinels=f"{net.HOST}:{net.free_port()}, {net.HOST}:{sentinel.port}")
             store_some(site)
@@ -148,7 +187,7 @@ def test_no_request_fails_while_sentinel_replaces_the_master(site, configure, fa
             with Crowd(site, expected) as crowd:
                 wait_until(lambda: redis_calls(replica, "zrevrangebylex"))
                 getattr(master, fault)()
-                wait_until(lambda: redis_client(sentinel).sentinel_get_master_addr_by_name("tidings")[1] == replica.port)
+                wait_until(lambda: watcher.sentinel_get_master_addr_by_name("tidings")[1] == replica.port)
                 for_a_while(crowd)
             [new] = articles.add_many(site, [{"age": -5}], drain=False)
             wait_until(lambda: redis_client(replica).zcard("feed:all") == 131)

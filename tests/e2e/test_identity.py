@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from tests.support.publisher import item, rss
+from tests.support.publisher import Publishers, item, rss
 from tests.support.sources import add, poll
 
 A = "https://courier.example/a"
@@ -71,10 +71,27 @@ def test_one_guid_for_all_items(site, feed):
     assert titles(site) == ["Tunnel", "Ferry", "Bridge"]
 
 
-def test_one_guid_in_a_feed_of_one_item(site, feed):
-    feed.says(item(A, "Ferry", "latest", at=NOON))
-    feed.says(item(B, "Bridge", "latest", at=NOON + 60))
+@pytest.mark.parametrize("guid, summary, first, second", [
+    ("latest", None, NOON, NOON), ("1", None, NOON, NOON), ("id-1", None, "2024-03-01", "2024-03-01"),
+    ("latest", "Read more on our site.", NOON, NOON + 60), ("id-1", None, NOON, NOON + 60)])
+def test_one_guid_in_a_feed_of_one_item(site, feed, guid, summary, first, second):
+    feed.says(item(A, "Ferry", guid, summary, first))
+    feed.says(item(B, "Bridge", guid, summary, second))
     assert titles(site) == ["Bridge", "Ferry"]
+
+
+def test_a_lone_item_moves_with_its_guid(site, feed):
+    feed.says(item(A, "Fire at the mill", "post-1", at=NOON))
+    feed.says(item(B, "Mill saved", "post-1", at=NOON))
+    assert titles(site) == ["Mill saved"]
+
+
+@pytest.mark.parametrize("link", ["https://courier.example", "https://courier.example/podcast/"])
+def test_items_that_all_link_to_the_front_page(site, web, link):
+    feed = Feed(site, web, home="https://courier.example/podcast")
+    feed.says(item(link, "Two", "ep-2"), item(link, "One", "ep-1"))
+    feed.says(item(link, "Three", "ep-3"), item(link, "Two, recut", "ep-2"), item(link, "One", "ep-1"))
+    assert titles(site) == ["Three", "Two, recut", "One"]
 
 
 def test_guids_that_only_number_the_items(site, feed):
@@ -180,6 +197,30 @@ def test_naming_a_site_does_not_make_a_feed_its_own(site, web, impostor_first):
     for host in hosts + hosts:
         feeds[host].says(item(url, f"From {host}", summary=str(time.time())))
     assert titles(site) == ["From courier.localhost"]
+
+
+def test_a_neighbour_on_another_port_is_another_publisher(site, web):
+    with Publishers() as next_door:
+        owner, neighbour = Feed(site, web, home=web.url("/")), Feed(site, next_door, home=web.url("/"))
+        assert owner.added["id"] != neighbour.added["id"] == Feed(site, next_door, home=web.url("/")).added["id"]
+
+
+def test_a_domain_given_to_a_publisher_counts_at_the_next_poll(site, web, feed):
+    Feed(site, web, home="https://herald.example/").says(item("https://post.example/a", "Theirs"))
+    feed.says(item("https://post.example/a", "Ours"))
+    site.cli("publisher", "set", feed.added["id"], "--domains", "courier.example,post.example")
+    poll(site)
+    assert titles(site) == ["Ours"]
+
+
+def test_removing_a_publisher_leaves_the_others_as_if_it_had_never_been(site, web, feed):
+    rival = Feed(site, web, "--region", "FR", "--category", "sports", home="https://herald.example/")
+    rival.says(item("https://wire.example/1", "Their wire copy", at=NOON), item(A, "Their ferry"))
+    feed.says(item("https://wire.example/1", "Our wire copy", at=NOON), item(A, "Ferry"))
+    site.cli("publisher", "remove", rival.added["id"])
+    poll(site)
+    assert titles(site) == titles(site, "category=general") == ["Ferry", "Our wire copy"]
+    assert titles(site, "region=FR") == []
 
 
 def test_a_backdated_item_is_new(site, feed):

@@ -63,7 +63,7 @@ def stir(site, chance, changes):
     with contextlib.closing(site.connect()) as connection:
         for article in chance.sample(newest, min(changes, len(newest))):
             connection.cursor().execute(*chance.choice([
-                ("UPDATE article SET title = %s, url = url || '/edited' WHERE id = %s", (str(chance.random()), article)),
+                ("UPDATE article SET title = %s, url = url || '/new' WHERE id = %s", (str(chance.random()), article)),
                 ("UPDATE article SET categories = %s WHERE id = %s", (chance.choice(CATEGORIES), article)),
                 ("UPDATE article SET regions = %s::text[] WHERE id = %s", (chance.choice(REGIONS), article)),
                 ("DELETE FROM article WHERE id = %s", (article,))]))
@@ -94,8 +94,8 @@ def test_redis_and_postgres_give_the_same_pages_over_ties_and_across_the_cap(unc
     assert_redis_agrees(site)
 
     # The cap is now exactly the end, and only PostgreSQL knows.
-    site.sql("DELETE FROM article WHERE id NOT IN (SELECT id FROM article ORDER BY published_at DESC, id DESC LIMIT %s)",
-             (CAP,))
+    site.sql("DELETE FROM article WHERE id NOT IN "
+             "(SELECT id FROM article ORDER BY published_at DESC, id DESC LIMIT %s)", (CAP,))
     assert not rebuilt(site)
     assert_redis_agrees(site)
 

@@ -104,6 +104,7 @@ def test_varnish_caches_what_is_anonymous_and_nothing_personal(site):
             assert not get(f"{path}?region=GB&limit=5")[1]
             assert get(f"{path}?utm_source=a&limit=5&region=GB&b", {"Cookie": "region=DE"})[1]
         assert ids(get("/feed?region=GB&limit=5", {"Cookie": "region=DE"})[0].json()) == [british]
+        assert ids(get("/feed?region=GB&limit=5&c%61tegory=arts")[0].json()) == []
         assert [get("/assets/site.css")[1] for _ in range(2)] == [False, True]
 
         for path in "/feed", "/feed?region=", "/feed?x=?region=GB":

@@ -124,11 +124,13 @@ def test_removing_a_source_keeps_its_articles_and_removing_a_publisher_does_not(
 
 def test_import_reads_a_spreadsheet_names_bad_rows_and_can_be_repeated(site, tmp_path):
     path = tmp_path / "feeds.csv"
-    path.write_bytes("\ufeffOur feeds;;\r\n;;\r\nFeed URL;Country;CATEGORY\r\nhttps://a.example/rss;uk;Sports\r\n"
-                     "\r\nhttps://b.example/rss;Atlantis;\r\nhttps://c.example/rss;Germany;\r\n".encode())
+    path.write_bytes("\ufeffOur feeds;;\r\n;;\r\nFeed URL;Country;CATEGORY\r\nhttps://a.example/rss;uk;Sport\r\n"
+                     "\r\nhttps://b.example/rss;Atlantis;\r\nhttps://c.example/rss;Germany;\r\n"
+                     "https://a.example/rss;US;\r\n".encode())
     assert len(site.cli_json("publisher", "import", path, "--dry-run")) == 2 and publishers(site) == {}
     done = site.cli("publisher", "import", path, "--category", "world")
     assert "Added 2 feeds" in done.stdout and "line 6" in done.stderr and "Atlantis" in done.stderr
+    assert "line 8: line 4 has this feed with another region" in done.stderr
     assert site.sql("SELECT region, category FROM source ORDER BY id") == [("GB", "sports"), ("DE", "world")]
     assert "Added 0 feeds; 2 already there" in site.cli("publisher", "import", path).stdout
 

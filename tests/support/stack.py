@@ -147,7 +147,7 @@ class Stack:
         self.forget_shared()
 
     def forget_shared(self):
-        """Closes the breakers, and has the web processes forget their clients and their pages. See app/core/shared.h."""
+        """Closes the breakers, and has the web processes forget clients and pages. See app/core/shared.h."""
         for path in self.private.state.run.glob("shared.*"):
             with open(path, "r+b") as file:
                 file.write(struct.pack("=Qq", 1, time.time_ns() // 1_000_000).ljust(path.stat().st_size, b"\0"))

@@ -37,7 +37,7 @@ static void a_file_reads_alike_however_it_was_typed(void **state)
         "Region\xC2\xA0= uk\r\n[FETCH] ; polling\r\nHost-Delay = 0,5\r\npublic = No\r\nallow = 10.0.0.0/8; [::1]:81",
         "site.url = 'https://a.org/news'\nsite.name = \"Zpr\xE1vy; dnes\" ; quoted\n[fetch]\nsite.region = United "
         "Kingdom\n"
-        "host delay = 500 ms\npublic = FALSE\npublic = FALSE\ntimeout =\nallow = 10.0.0.0/8 [::1]:81\n",
+        "host delay = 500 ms\npublic = FALSE\npublic = FALSE\ntimeout =\nallow = 10.0.0.0/8,\n  [::1]:81\n",
     };
     for (size_t i = 0; i < COUNT_OF(typed); i++)
         assert_text(described(*state, typed[i]), clean);
@@ -58,6 +58,8 @@ static void mistakes_are_named_with_their_line(void **state)
         { "[site]\nextra_categories = a:b", "cannot name a category" },
         { "[log]\nlevel = loud", "is not one of: debug, info" },
         { "[site]\njust words\nurl = bad", "line 2: expected [section] or key = value" },
+        { "[fetch]\nallow = 10.0.0.0/8,\n 10.1.1.1\nwords", "line 4: expected" },
+        { "[site]\nname = One,\n two", "on one line" },
         { "[site\n", "line 1: expected" },
     };
     struct settings settings;
