@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "app/core/version.h"
 #include "app/http/page_store.h"
 
 #define KEY_PREFIX "tidings:page1:" /* the number is that of the layout below */
@@ -169,7 +170,8 @@ enum status page_cache_serve(struct request *req, const struct page_recipe *reci
 {
     if (!req->settings->web.page_ttl_ms)
         return recipe->draft(req, recipe->context);
-    const struct fingerprint key = FINGERPRINT(span_of(req->settings->site.url), recipe->key);
+    const struct fingerprint key = FINGERPRINT(span_of(TIDINGS_VERSION), span_of(req->settings->site.url),
+                                               span_of(req->settings->site.name), recipe->key);
     struct lookup lookup = { req, req->stores->memcached, recipe, reply_client_takes_gzip(req), key, "" };
     lookup.local_key.bytes[0] ^= lookup.gzip;
     const struct cached_page local = page_store_get(req->pages, lookup.local_key);

@@ -48,11 +48,6 @@ static void disconnect(struct db *db)
     memset(db->prepared, 0, sizeof db->prepared);
 }
 
-bool db_is_connected(const struct db *db)
-{
-    return db->connection != NULL;
-}
-
 void db_close(struct db *db)
 {
     if (db)
@@ -337,8 +332,7 @@ static enum status try_transaction(struct db *db, enum status (*work)(void *cont
     db->in_transaction = false;
     if (st == ST_OK)
         return run_text(db, "COMMIT", "commit");
-    /* Closing rolls back too, and with no error that could hide the first. */
-    if (db->connection && (st == ST_UNAVAILABLE || run_text(db, "ROLLBACK", "rollback") != ST_OK))
+    if (db->connection && run_text(db, "ROLLBACK", "rollback") != ST_OK)
         disconnect(db);
     return st;
 }

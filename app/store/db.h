@@ -30,7 +30,6 @@ struct db_options {
 /* Does not connect yet. ST_INVALID if the URL is missing or malformed. */
 enum status db_create(const struct db_options *options, struct db **out);
 enum status db_connect(struct db *db);
-bool db_is_connected(const struct db *db);
 void db_close(struct db *db);
 
 /* breaker_tend(). `db` may be NULL. */

@@ -17,6 +17,7 @@ struct redis {
     struct endpoints servers;
     struct endpoints sentinels; /* asked if no server is listed */
     struct redis_link *link;
+    bool failed;
 };
 
 static enum status parse_all(struct arena *arena, const char *setting, struct text_list texts, int usual_port,
@@ -177,9 +178,15 @@ enum status redis_run(struct redis *redis, struct pipeline *pipeline, struct red
         disconnect(redis);
         st = connect_and_run(redis, pipeline, out);
     }
-    if (st != ST_OK)
+    redis->failed = st != ST_OK;
+    if (redis->failed)
         disconnect(redis);
     return st == ST_UNAVAILABLE ? breaker_trip(&redis->breaker, st) : st;
+}
+
+bool redis_has_failed(const struct redis *redis)
+{
+    return redis && redis->failed;
 }
 
 static enum status ping(void *redis)

@@ -26,6 +26,9 @@ void redis_close(struct redis *redis);
  * Commands that got no answer may have run, and those sent to a server that was restarting may run twice. */
 enum status redis_run(struct redis *redis, struct pipeline *pipeline, struct redis_value *out);
 
+/* Whether its last redis_run() failed. */
+bool redis_has_failed(const struct redis *redis);
+
 /* breaker_tend() and breaker_retry(). */
 void redis_tend(struct redis *redis);
 void redis_retry(struct redis *redis);

@@ -8,6 +8,12 @@
 
 enum { REDIS_TIMEOUT_MS = 2000 };
 
+enum index_mode {
+    INDEX_CHANGES,
+    INDEX_ANEW,
+    INDEX_IF_POSSIBLE, /* Redis is optional: readers go without it, and its outbox waits */
+};
+
 struct indexing {
     struct index_round round;
     struct progress progress;
@@ -55,10 +61,10 @@ static enum status report(const struct cli *cli, const struct index_round *round
     return ST_OK;
 }
 
-static enum status run_index(struct cli *cli, const struct job *job, bool rebuild)
+static enum status run_index(struct cli *cli, const struct job *job, enum index_mode mode)
 {
     struct indexing indexing = {
-        .round = { cli->db, NULL, cli->settings.redis.deployment, job, rebuild, .on_batch = show_batch },
+        .round = { cli->db, NULL, cli->settings.redis.deployment, job, mode == INDEX_ANEW, .on_batch = show_batch },
         .progress = progress_start(job->follow ? NULL : "Filling feeds", true),
     };
     indexing.round.context = &indexing;
@@ -66,6 +72,10 @@ static enum status run_index(struct cli *cli, const struct job *job, bool rebuil
     enum status st = redis_create(cli->arena, options, &indexing.round.redis);
     if (st == ST_OK && indexing.round.redis)
         st = cli_keep_at(job, run_round, &indexing.round);
+    if (st == ST_UNAVAILABLE && mode == INDEX_IF_POSSIBLE && redis_has_failed(indexing.round.redis)) {
+        log_warning("Redis was left as it is", log_cause(st));
+        st = ST_OK;
+    }
     redis_close(indexing.round.redis);
     progress_clear(&indexing.progress);
     if (!job->follow)
@@ -77,20 +87,14 @@ static enum status index_articles(struct cli *cli)
 {
     struct job job;
     const enum status st = cli_start_job(cli, cli_option(cli, "follow") != NULL, &job);
-    return st == ST_OK ? run_index(cli, &job, cli_option(cli, "rebuild") != NULL) : st;
+    return st == ST_OK ? run_index(cli, &job, cli_option(cli, "rebuild") ? INDEX_ANEW : INDEX_CHANGES) : st;
 }
 
 static enum status drain(struct cli *cli)
 {
     struct job job;
-    enum status st = cli_start_job(cli, false, &job);
-    if (st == ST_OK)
-        st = run_index(cli, &job, false);
-    /* A failure of PostgreSQL closes the connection. Redis is optional: readers go without it, and its rows wait. */
-    if (st != ST_UNAVAILABLE || !db_is_connected(cli->db))
-        return st;
-    log_warning("Redis was left as it is", log_cause(st));
-    return ST_OK;
+    const enum status st = cli_start_job(cli, false, &job);
+    return st == ST_OK ? run_index(cli, &job, INDEX_IF_POSSIBLE) : st;
 }
 
 const struct command command_index = {

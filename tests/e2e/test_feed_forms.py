@@ -53,11 +53,11 @@ def test_a_feed_reader_can_read_and_page_the_xml_forms(site, form, version, encl
 def test_json_feed(site):
     added = add_three(site)
     bare = articles.add(site, age=9, title="Bare")
-    reply = site.get("/feed.json?region=all&limit=3")
+    reply = site.get("/feed.json?limit=3")
     first = reply.json()
     assert reply.headers["Content-Type"] == "application/feed+json"
     assert first["version"] == "https://jsonfeed.org/version/1.1"
-    assert first["feed_url"] == f"{site.url}/feed.json?limit=3"
+    assert first["feed_url"] == f"{site.url}/feed.json?region=all&limit=3"
     assert first["items"][0] == {
         "id": f"{site.url}/article/{added[0]}", "url": "https://harbour.example/0", "title": "Tides & times 0",
         "content_text": "1 < 2", "summary": "1 < 2", "date_published": "2026-01-15T12:00:00Z", "language": "en",

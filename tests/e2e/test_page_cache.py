@@ -87,7 +87,7 @@ def test_pages_spread_over_servers_and_only_a_dead_ones_move(site, configure):
             return pages_made(site) - before
 
         assert [made_by_new_processes(), made_by_new_processes()] == [len(paths), 0]
-        held = [memcached_stat(server, "cmd_set") // 2 for server in more]  # a lease and a page each
+        held = [memcached_stat(server, "get_hits") for server in more]
         assert all(0 < count < len(paths) for count in held)
         more[0].kill()
         assert [made_by_new_processes(), made_by_new_processes()] == [held[0], 0]
