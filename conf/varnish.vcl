@@ -1,4 +1,5 @@
-# Varnish in front of Tidings: varnishd -a :80 -f varnish.vcl
+# Varnish in front of Tidings: varnishd -a :80 -f /path/to/varnish.vcl -p http_gzip_support=off
+# With that parameter it keeps both codings of a page, and does not expand one for every client that takes no gzip.
 # Point the backend at your web server, and list Varnish's own address in web.proxies.
 vcl 4.1;
 
@@ -20,6 +21,11 @@ sub vcl_recv {
     # Only a proxy may say who the client is, and some web servers give both spellings one name.
     unset req.http.X_Forwarded_For;
 
+    if (req.http.Accept-Encoding ~ "(?i)\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))") {
+        set req.http.Accept-Encoding = "gzip";
+    } else {
+        unset req.http.Accept-Encoding;
+    }
     # An old copy is served while a new one is fetched, but a very old one only in an outage.
     if (std.healthy(req.backend_hint)) {
         set req.grace = 10s;

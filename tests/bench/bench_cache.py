@@ -50,7 +50,8 @@ def measure_rates(stack: Stack, pages: Sequence[str], links: Sequence[str]) -> N
                    at_least=0.99)
     against_bare(stack, "click redirect", links, {}, 0.6)
     with running(Varnish(stack)) as (varnish,):
-        against_bare(stack, "first pages behind Varnish", MIXED, GZIP, 2, varnish.port)
+        for headers in GZIP, {}:
+            against_bare(stack, "first pages behind Varnish", MIXED, headers, 2, varnish.port)
 
 
 def measure_faults(stack: Stack, paths: Sequence[str]) -> None:

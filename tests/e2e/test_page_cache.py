@@ -105,6 +105,9 @@ def test_varnish_caches_what_is_anonymous_and_nothing_personal(site):
             assert get(f"{path}?utm_source=a&limit=5&region=GB&b", {"Cookie": "region=DE"})[1]
         assert ids(get("/feed?region=GB&limit=5", {"Cookie": "region=DE"})[0].json()) == [british]
         assert ids(get("/feed?region=GB&limit=5&c%61tegory=arts")[0].json()) == []
+        codings = [get("/?region=DE", {"Accept-Encoding": taken}) for taken in ("gzip", "br, GZIP;q=0.5", "gzip;q=0")]
+        assert [(reply.headers["Content-Encoding"], hit) for reply, hit in codings] == [
+            ("gzip", False), ("gzip", True), (None, False)]
         assert [get("/assets/site.css")[1] for _ in range(2)] == [False, True]
 
         for path in "/feed", "/feed?region=", "/feed?x=?region=GB":

@@ -84,7 +84,8 @@ class Varnish(Server):
 
     def command(self):
         return [find_program("varnishd", "varnish"), "-F", "-j", "none", "-T", "none", "-a", f"{net.HOST}:{self.port}",
-                "-n", str(self.socket.with_suffix("")), "-f", str(self.socket.with_suffix(".vcl")), "-s", "malloc,64m"]
+                "-n", str(self.socket.with_suffix("")), "-f", str(self.socket.with_suffix(".vcl")), "-s", "malloc,64m",
+                "-p", "http_gzip_support=off"]
 
     def launch(self):
         shipped = (CHECKOUT / "conf/varnish.vcl").read_text()
