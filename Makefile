@@ -16,7 +16,8 @@ FEEDS = samples
 .DEFAULT_GOAL := all
 MAKEFLAGS += --no-print-directory
 include conf/build/programs.mk
--include conf/build/fuzz.mk
+include conf/build/npm.mk
+-include conf/build/fuzz.mk conf/build/likes.mk conf/build/s3.mk
 
 # Debian's own Python, which sees the modules that apt installs.
 PYTHON := /usr/bin/python3 -B
@@ -43,6 +44,7 @@ stop:
 test:
 	@$(PACKAGES) install build run test
 	@$(MAKE) $(PARALLEL) BUILD=$(TEST_BUILD) SANITIZE=1 WERROR=1 programs unit-tests
+	@$(MAKE) $(TEST_NPM)/installed
 	@BUILD=$(TEST_BUILD) exec $(PYTHON) -m tests $(call quoted,$(ONLY))
 
 bench:

@@ -61,6 +61,53 @@ void clock_add_iso(struct buf *out, unix_time time)
     buf_add(out, text, sizeof text - 1);
 }
 
+/* Takes one of `marks`, unless that is empty, and then `digits` digits that are at most `max`; or else nothing. */
+static bool take_field(struct span *rest, const char *marks, size_t digits, int max, int *out)
+{
+    const size_t skipped = *marks != '\0';
+    int64_t value = 0;
+    if (rest->len < skipped + digits || (skipped && (!rest->data[0] || !strchr(marks, rest->data[0]))) ||
+        !ascii_is_digit(rest->data[skipped]) ||
+        !span_to_int((struct span){ rest->data + skipped, digits }, 0, max, &value))
+        return false;
+    *rest = span_skip(*rest, skipped + digits);
+    *out = (int)value;
+    return true;
+}
+
+static bool read_offset(struct span rest, int64_t *seconds)
+{
+    int hours = 0;
+    int minutes = 0;
+    const bool is_behind = span_starts(rest, "-");
+    if (take_field(&rest, "+-", 2, 23, &hours) && !take_field(&rest, ":", 2, 59, &minutes))
+        take_field(&rest, "", 2, 59, &minutes);
+    *seconds = (is_behind ? -1 : 1) * (hours * HOUR + minutes * MINUTE);
+    return !rest.len || (!*seconds && (span_is_fold(rest, "Z") || span_is_fold(rest, "UTC")));
+}
+
+bool clock_read_iso(struct span text, unix_time *out)
+{
+    struct tm given = { 0 };
+    if (!take_field(&text, "", 4, 9999, &given.tm_year) || !take_field(&text, "-", 2, 12, &given.tm_mon) ||
+        !take_field(&text, "-", 2, 31, &given.tm_mday))
+        return false;
+    if (take_field(&text, "Tt ", 2, 23, &given.tm_hour) && !take_field(&text, ":", 2, 59, &given.tm_min))
+        return false;
+    if (take_field(&text, ":", 2, 60, &given.tm_sec) && (span_starts(text, ".") || span_starts(text, ",")))
+        do
+            text = span_skip(text, 1);
+        while (text.len && ascii_is_digit(text.data[0]));
+
+    struct tm day = { .tm_year = given.tm_year - 1900, .tm_mon = given.tm_mon - 1, .tm_mday = given.tm_mday };
+    const unix_time midnight = timegm(&day);
+    int64_t offset = 0;
+    if (day.tm_mon != given.tm_mon - 1 || !read_offset(span_trim(text), &offset)) /* 30 February became March */
+        return false;
+    *out = midnight + given.tm_hour * HOUR + given.tm_min * MINUTE + given.tm_sec - offset;
+    return true;
+}
+
 const char *clock_iso(struct arena *arena, unix_time time)
 {
     if (time == TIME_NONE)

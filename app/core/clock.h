@@ -27,7 +27,11 @@ void clock_sleep_ms(int64_t ms);
 /* 2026-12-25T09:30:00Z */
 void clock_add_iso(struct buf *out, unix_time time);
 
-/* The same in the arena; NULL for TIME_NONE. */
+/* Reads that, with or without seconds, a fraction or an offset, with a space for the "T", or a date alone. With no
+ * offset it is UTC. Publishers' other spellings are for jobs/parse/date.h. */
+bool clock_read_iso(struct span text, unix_time *out);
+
+/* As clock_add_iso(), in the arena; NULL for TIME_NONE. */
 const char *clock_iso(struct arena *arena, unix_time time);
 
 /* Fri, 25 Dec 2026 09:30:00 GMT, as HTTP and RSS write it. */

@@ -1,4 +1,4 @@
-/* crypto.h - fingerprints and random numbers. */
+/* crypto.h - fingerprints, signatures and random numbers. */
 #ifndef TIDINGS_CORE_CRYPTO_H
 #define TIDINGS_CORE_CRYPTO_H
 
@@ -25,6 +25,23 @@ static inline bool fingerprint_is_set(struct fingerprint fingerprint)
 {
     return !fingerprint_equal(fingerprint, (struct fingerprint){ { 0 } });
 }
+
+struct digest {
+    uint8_t bytes[32];
+};
+
+#define DIGEST_SPAN(digest) ((struct span){ (const char *)(digest).bytes, sizeof(digest).bytes })
+
+struct digest digest_sha256(struct span bytes);
+
+/* HMAC-SHA-256 of the parts, one after another. */
+struct digest digest_hmac(struct span key, const struct span *parts, size_t count);
+
+#define HMAC_OF(key, ...) \
+    digest_hmac(key, (const struct span[]){ __VA_ARGS__ }, COUNT_OF(((const struct span[]){ __VA_ARGS__ })))
+
+/* In a time that tells nothing of where they differ, nor of their lengths' being equal. */
+bool secrets_equal(struct span a, struct span b);
 
 /* Many times faster, and no defence against a chosen collision: for ETags, checksums and hash tables. */
 uint64_t hash_quick(struct span bytes, uint64_t seed);

@@ -2,6 +2,49 @@
 
 #include "app/core/utf8.h"
 
+static enum status refuse_at(struct span text, size_t offset, const char *why)
+{
+    size_t line = 1;
+    size_t column = 1;
+    for (size_t i = 0; i < offset && i < text.len; i++) {
+        line += text.data[i] == '\n';
+        column = text.data[i] == '\n' ? 1 : column + (((unsigned char)text.data[i] & 0xC0) != 0x80);
+    }
+    return status_fail(ST_INVALID, "not JSON: %s at line %zu, column %zu", why, line, column);
+}
+
+enum status json_read(struct span text, struct json_object **out)
+{
+    *out = NULL;
+    text = span_starts(text, "\xEF\xBB\xBF") ? span_skip(text, 3) : text;
+    if (!span_trim(text).len || text.len >= INT32_MAX)
+        return status_fail(ST_INVALID, "not JSON: it is %s", text.len < INT32_MAX ? "empty" : "too large");
+    if (!utf8_is_valid(text))
+        return refuse_at(text, utf8_valid_prefix(text), "a byte that is not UTF-8");
+    struct json_tokener *tokener = json_tokener_new_ex(JSON_DEPTH_MAX);
+    if (!tokener)
+        return status_fail(ST_NO_MEMORY, "out of memory");
+    json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
+    *out = json_tokener_parse_ex(tokener, text.data, (int)text.len);
+    const size_t end = json_tokener_get_parse_end(tokener);
+    if (json_tokener_get_error(tokener) == json_tokener_continue) /* a number may go on, until it is told not to */
+        *out = json_tokener_parse_ex(tokener, "", 1);
+    const enum json_tokener_error error = json_tokener_get_error(tokener);
+    json_tokener_free(tokener);
+    if (error == json_tokener_success && !span_trim(span_skip(text, end)).len)
+        return ST_OK;
+    json_object_put(*out);
+    *out = NULL;
+    return refuse_at(text, end, error == json_tokener_success ? "more after its end" : json_tokener_error_desc(error));
+}
+
+struct span json_span(struct json_object *value)
+{
+    if (!json_object_is_type(value, json_type_string))
+        return (struct span){ NULL, 0 };
+    return (struct span){ json_object_get_string(value), (size_t)json_object_get_string_len(value) };
+}
+
 /* True if none of eight bytes is a control character, a quote, a backslash or outside ASCII. */
 static bool eight_are_plain(const char *at)
 {

@@ -1,4 +1,4 @@
-/* json.h - writing JSON.
+/* json.h - reading and writing JSON.
  *
  * Documents are built with json-c, through the json_put helpers. The log and error replies, which must not allocate,
  * and the article list, which is the hottest reply, append to a buffer with json_add_string() instead. */
@@ -9,6 +9,15 @@
 
 #include "app/core/buf.h"
 #include "app/core/clock.h"
+
+enum { JSON_DEPTH_MAX = 32 };
+
+/* Reads one whole document, which the caller ends with json_object_put(). *out is NULL for "null". A byte-order mark
+ * is passed by. ST_INVALID says what is wrong, and at which line and column. */
+enum status json_read(struct span text, struct json_object **out);
+
+/* The bytes of a string, which may hold a NUL; `data` is NULL if `value` is anything else. */
+struct span json_span(struct json_object *value);
 
 /* A quoted string, or null for NULL. Bytes that are not UTF-8 become U+FFFD, so the result is always valid. */
 void json_add_string(struct buf *out, const char *text);

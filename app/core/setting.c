@@ -23,6 +23,7 @@ static const struct unit time_units[] = {
 };
 static const struct unit size_units[] = {
     { "", 1 }, { "b", 1 }, { "k", KIB }, { "kb", KIB }, { "kib", KIB }, { "m", MIB }, { "mb", MIB }, { "mib", MIB },
+    { "g", KIB * MIB }, { "gb", KIB * MIB }, { "gib", KIB * MIB }, { "tb", MIB * MIB }, { "tib", MIB * MIB },
     { 0 },
 };
 /* clang-format on */

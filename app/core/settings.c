@@ -55,6 +55,32 @@ static const struct setting table[] = {
     { "fetch.max_items",       SETTING_COUNT,      AT(fetch.max_items),       .fallback = "5000", 1, 50000 },
     { "fetch.concurrency",     SETTING_COUNT,      AT(fetch.concurrency),     .fallback = "200", 1, 2000 },
     { "fetch.ca_file",         SETTING_TEXT,       AT(fetch.ca_file),         .fallback = "" },
+    { "fetch.websub",          SETTING_SWITCH,     AT(fetch.websub),          .fallback = "on" },
+
+    { "pictures.folder",       SETTING_TEXT,       AT(pictures.folder),       .fallback = "/var/lib/tidings/pictures" },
+    { "pictures.url",          SETTING_URL,        AT(pictures.url),          .fallback = "" },
+    { "pictures.budget",       SETTING_BYTES,      AT(pictures.budget_bytes), .fallback = "10 GB", 0, INT64_MAX / 2 },
+    { "pictures.max_pixels",   SETTING_COUNT,      AT(pictures.max_pixels),   .fallback = "50000000", 10000, 250000000 },
+    { "pictures.from_pages",   SETTING_SWITCH,     AT(pictures.from_pages),   .fallback = "on" },
+
+    { "s3.url",                SETTING_URL,        AT(s3.url),                .fallback = "" },
+    { "s3.region",             SETTING_TEXT,       AT(s3.region),             .fallback = "us-east-1" },
+    { "s3.access_key",         SETTING_TEXT,       AT(s3.access_key),         .fallback = "" },
+    { "s3.secret_key",         SETTING_SECRET,     AT(s3.secret_key),         .fallback = "" },
+
+    { "retention.articles",    SETTING_COUNT,      AT(retention.article_days),.fallback = "365", 0, 36500 },
+    { "retention.tasks",       SETTING_COUNT,      AT(retention.task_days),   .fallback = "7", 1, 365 },
+    { "retention.profiles",    SETTING_COUNT,      AT(retention.profile_days),.fallback = "365", 1, 36500 },
+
+    { "rank.categories",       SETTING_CATEGORIES, AT(rank.categories),       .fallback = "" },
+    { "rank.story_days",       SETTING_COUNT,      AT(rank.story_days),       .fallback = "4", 2, 14 },
+
+    { "likes.database",        SETTING_SECRET,     AT(likes.database_url),    .fallback = "" },
+    { "likes.secret",          SETTING_SECRET,     AT(likes.secret),          .fallback = "" },
+    { "likes.site",            SETTING_TEXT,       AT(likes.site),            .fallback = "main" },
+    { "likes.url",             SETTING_URL,        AT(likes.url),             .fallback = "" },
+    { "likes.voter_rate",      SETTING_COUNT,      AT(likes.voter_rate),      .fallback = "10", 0, INT32_MAX },
+    { "likes.vote_rate",       SETTING_COUNT,      AT(likes.vote_rate),       .fallback = "120", 0, INT32_MAX },
 
     { "log.level",             SETTING_CHOICE,     AT(log.level), .fallback = "info", .choices = log_level_names },
     { "log.file",              SETTING_TEXT,       AT(log.file),              .fallback = "" },

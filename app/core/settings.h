@@ -63,6 +63,42 @@ struct fetch_settings {
     int64_t max_items;
     int64_t concurrency;
     const char *ca_file;
+    bool websub;
+};
+
+struct picture_settings {
+    const char *folder;
+    const char *url; /* with no closing slash; NULL for /pictures below site.url */
+    int64_t budget_bytes;
+    int64_t max_pixels;
+    bool from_pages;
+};
+
+struct s3_settings {
+    const char *url; /* of the bucket, with no closing slash */
+    const char *region;
+    const char *access_key;
+    const char *secret_key;
+};
+
+struct retention_settings {
+    int64_t article_days;
+    int64_t task_days;
+    int64_t profile_days;
+};
+
+struct rank_settings {
+    struct text_list categories; /* that the classifier may guess; empty for all */
+    int64_t story_days;
+};
+
+struct like_settings {
+    const char *database_url;
+    const char *secret;
+    const char *site;
+    const char *url;
+    int64_t voter_rate;
+    int64_t vote_rate;
 };
 
 struct log_settings {
@@ -80,6 +116,11 @@ struct settings {
     struct web_settings web;
     struct limit_settings limits;
     struct fetch_settings fetch;
+    struct picture_settings pictures;
+    struct s3_settings s3;
+    struct retention_settings retention;
+    struct rank_settings rank;
+    struct like_settings likes;
     struct log_settings log;
 };
 

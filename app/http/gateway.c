@@ -84,31 +84,28 @@ size_t gateway_variable_count(const struct gateway *gateway, const char *name)
     return count;
 }
 
-/* FastCGI marks the end of a body. Plain CGI need not, so there we read only what was announced. */
-static size_t most_to_read(const struct gateway *gateway)
+enum status gateway_read_body(struct gateway *gateway, size_t limit, struct buf *out)
 {
-    int64_t length = 0;
-    if (gateway->fastcgi)
-        return SIZE_MAX;
-    if (span_to_int(span_of(gateway_variable(gateway, "CONTENT_LENGTH")), 0, INT64_MAX, &length))
-        return (size_t)length;
-    return gateway_variable(gateway, "HTTP_TRANSFER_ENCODING") ? SIZE_MAX : 0;
-}
-
-enum status gateway_drain(struct gateway *gateway, size_t limit)
-{
-    char dropped[8 * KIB];
-    const size_t most = most_to_read(gateway);
-    for (size_t total = 0; total < most;) {
-        const ssize_t got = gateway->fastcgi ? FCGX_GetStr(dropped, sizeof dropped, gateway->fastcgi->in)
-                                             : read(STDIN_FILENO, dropped, sizeof dropped);
+    int64_t announced = 0;
+    const bool has_length = span_to_int(span_of(gateway_variable(gateway, "CONTENT_LENGTH")), 0, INT64_MAX, &announced);
+    /* FastCGI marks the end of a body. Plain CGI need not, so there we read only what was announced. */
+    const bool ends_itself = gateway->fastcgi || (!has_length && gateway_variable(gateway, "HTTP_TRANSFER_ENCODING"));
+    char chunk[16 * KIB];
+    size_t total = 0;
+    while (total <= limit && (ends_itself || total < (size_t)announced)) {
+        const ssize_t got = gateway->fastcgi ? FCGX_GetStr(chunk, sizeof chunk, gateway->fastcgi->in)
+                                             : read(STDIN_FILENO, chunk, sizeof chunk);
         if (got <= 0)
             break;
         total += (size_t)got;
-        if (total > limit)
-            return status_fail(ST_TOO_LARGE, "the request's body is larger than %zu bytes", limit);
+        if ((size_t)announced <= limit)
+            buf_add(out, chunk, (size_t)got);
     }
-    return ST_OK;
+    if (total > limit)
+        return status_fail(ST_TOO_LARGE, "the request's body is larger than %zu bytes", limit);
+    if (total < (size_t)announced)
+        return status_fail(ST_INVALID, "the request's body is shorter than its Content-Length");
+    return buf_status(out);
 }
 
 void gateway_write(struct gateway *gateway, struct span bytes)

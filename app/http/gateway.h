@@ -2,7 +2,7 @@
 #ifndef TIDINGS_HTTP_GATEWAY_H
 #define TIDINGS_HTTP_GATEWAY_H
 
-#include "app/core/text.h"
+#include "app/core/buf.h"
 
 struct gateway {
     char *const *variables;       /* "NAME=value", ended by NULL */
@@ -27,9 +27,9 @@ enum status gateway_run_fastcgi(int listener, gateway_handler *handler, void *co
 const char *gateway_variable(const struct gateway *gateway, const char *name);
 size_t gateway_variable_count(const struct gateway *gateway, const char *name);
 
-/* Reads the request's body and drops it; Apache stalls a connection whose body is left unread.
- * ST_TOO_LARGE past `limit` bytes. */
-enum status gateway_drain(struct gateway *gateway, size_t limit);
+/* Appends the request's body. Call it for every request: Apache stalls a connection whose body is left unread.
+ * ST_TOO_LARGE past `limit` bytes; ST_INVALID if less came than was announced. */
+enum status gateway_read_body(struct gateway *gateway, size_t limit, struct buf *out);
 
 /* A client that has left is no error of ours, so nothing is reported. */
 void gateway_write(struct gateway *gateway, struct span bytes);

@@ -46,6 +46,8 @@ static void start_draft(struct request *req, enum http_status status, const char
     req->status = status;
     req->content_type = type;
     request_add_header(req, "X-Request-Id", req->id);
+    if (status == HTTP_UNAUTHORIZED)
+        request_add_header(req, "WWW-Authenticate", "Bearer");
     if (status == HTTP_UNAVAILABLE)
         request_add_header(req, "Retry-After", RETRY_SECONDS);
     if (status == HTTP_TOO_MANY_REQUESTS)

@@ -1,12 +1,8 @@
 #include "app/http/rate_limit.h"
 
-#include <inttypes.h>
-#include <openssl/crypto.h>
-
 #include "app/http/bucket.h"
 #include "app/http/client.h"
-
-#define BEARER "Bearer "
+#include <inttypes.h>
 
 /* Few enough that hundreds of IPv4 addresses share each value, so that what Redis holds names nobody. */
 enum { REPORTED_BITS = 24 };
@@ -15,12 +11,9 @@ enum { REPORTED_BITS = 24 };
 static const char *listed_key(const struct request *req)
 {
     const struct text_list keys = req->settings->limits.keys;
-    const struct span header = span_of(keys.count ? gateway_variable(req->gateway, "HTTP_AUTHORIZATION") : NULL);
-    if (!span_starts_fold(header, BEARER))
-        return NULL;
-    const struct span given = span_trim(span_skip(header, strlen(BEARER)));
-    for (size_t i = 0; i < keys.count; i++)
-        if (strlen(keys.items[i]) == given.len && CRYPTO_memcmp(keys.items[i], given.data, given.len) == 0)
+    const struct span given = keys.count ? request_bearer(req) : span_of(NULL);
+    for (size_t i = 0; given.len && i < keys.count; i++)
+        if (secrets_equal(span_of(keys.items[i]), given))
             return keys.items[i];
     return NULL;
 }

@@ -4,10 +4,8 @@
 #include "app/http/client.h"
 
 static const char *const method_names[HTTP_OTHER + 1] = {
-    [HTTP_GET] = "GET",
-    [HTTP_HEAD] = "HEAD",
-    [HTTP_POST] = "POST",
-    [HTTP_OPTIONS] = "OPTIONS",
+    [HTTP_GET] = "GET",     [HTTP_HEAD] = "HEAD",     [HTTP_POST] = "POST",       [HTTP_PUT] = "PUT",
+    [HTTP_PATCH] = "PATCH", [HTTP_DELETE] = "DELETE", [HTTP_OPTIONS] = "OPTIONS",
 };
 
 static enum http_method method_named(const char *name)
@@ -59,6 +57,18 @@ enum status request_add_header(struct request *req, const char *name, const char
     return buf_status(&req->headers);
 }
 
+enum status request_redirect(struct request *req, enum http_status status, const char *location)
+{
+    req->status = status;
+    return location ? request_add_header(req, "Location", location) : status_fail(ST_NO_MEMORY, "out of memory");
+}
+
+struct span request_bearer(const struct request *req)
+{
+    struct span credentials = span_trim(span_of(gateway_variable(req->gateway, "HTTP_AUTHORIZATION")));
+    return span_is_fold(span_cut(&credentials, " "), "Bearer") ? span_trim(credentials) : span_of(NULL);
+}
+
 const char *http_method_name(enum http_method method)
 {
     return method_names[method];
@@ -69,8 +79,14 @@ const char *http_status_name(enum http_status status)
     switch (status) {
     case HTTP_OK:
         return "OK";
+    case HTTP_CREATED:
+        return "Created";
+    case HTTP_ACCEPTED:
+        return "Accepted";
     case HTTP_NO_CONTENT:
         return "No Content";
+    case HTTP_MOVED:
+        return "Moved Permanently";
     case HTTP_FOUND:
         return "Found";
     case HTTP_SEE_OTHER:
@@ -79,18 +95,28 @@ const char *http_status_name(enum http_status status)
         return "Not Modified";
     case HTTP_BAD_REQUEST:
         return "Bad Request";
+    case HTTP_UNAUTHORIZED:
+        return "Unauthorized";
     case HTTP_FORBIDDEN:
         return "Forbidden";
     case HTTP_NOT_FOUND:
         return "Not Found";
     case HTTP_METHOD_NOT_ALLOWED:
         return "Method Not Allowed";
+    case HTTP_NOT_ACCEPTABLE:
+        return "Not Acceptable";
     case HTTP_CONFLICT:
         return "Conflict";
+    case HTTP_GONE:
+        return "Gone";
     case HTTP_CONTENT_TOO_LARGE:
         return "Content Too Large";
     case HTTP_URI_TOO_LONG:
         return "URI Too Long";
+    case HTTP_UNSUPPORTED_TYPE:
+        return "Unsupported Media Type";
+    case HTTP_UNPROCESSABLE:
+        return "Unprocessable Content";
     case HTTP_TOO_MANY_REQUESTS:
         return "Too Many Requests";
     case HTTP_UNAVAILABLE:

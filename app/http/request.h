@@ -17,21 +17,29 @@
 #define CACHE_BRIEFLY "public, max-age=5, stale-if-error=600"
 #define CACHE_PRIVATELY "private, max-age=5" /* for a reply that depends on who asks */
 
-enum http_method { HTTP_GET, HTTP_HEAD, HTTP_POST, HTTP_OPTIONS, HTTP_OTHER };
+enum http_method { HTTP_GET, HTTP_HEAD, HTTP_POST, HTTP_PUT, HTTP_PATCH, HTTP_DELETE, HTTP_OPTIONS, HTTP_OTHER };
 
 enum http_status {
     HTTP_OK = 200,
+    HTTP_CREATED = 201,
+    HTTP_ACCEPTED = 202,
     HTTP_NO_CONTENT = 204,
+    HTTP_MOVED = 301,
     HTTP_FOUND = 302,
     HTTP_SEE_OTHER = 303,
     HTTP_NOT_MODIFIED = 304,
     HTTP_BAD_REQUEST = 400,
+    HTTP_UNAUTHORIZED = 401,
     HTTP_FORBIDDEN = 403,
     HTTP_NOT_FOUND = 404,
     HTTP_METHOD_NOT_ALLOWED = 405,
+    HTTP_NOT_ACCEPTABLE = 406,
     HTTP_CONFLICT = 409,
+    HTTP_GONE = 410,
     HTTP_CONTENT_TOO_LARGE = 413,
     HTTP_URI_TOO_LONG = 414,
+    HTTP_UNSUPPORTED_TYPE = 415,
+    HTTP_UNPROCESSABLE = 422,
     HTTP_TOO_MANY_REQUESTS = 429,
     HTTP_INTERNAL_ERROR = 500,
     HTTP_UNAVAILABLE = 503,
@@ -68,7 +76,9 @@ struct request {
     enum http_method method;
     struct span path; /* below base_path, as it was sent; empty if the request is for something outside it */
     struct span query;
-    int64_t path_id; /* the route's {id} */
+    int64_t path_id;       /* the route's {id} */
+    struct span path_name; /* the route's {name}, as it was sent */
+    struct span content;   /* the request's body; a NUL follows it */
 
     enum http_status status;   /* on failure, set it only where the enum status does not say enough */
     const char *content_type;  /* NULL if there is no body */
@@ -93,6 +103,12 @@ void request_clear_draft(struct request *req);
 
 /* ST_FAILED unless the value is printable ASCII, so that nothing can start a header of its own. */
 enum status request_add_header(struct request *req, const char *name, const char *value);
+
+/* Drafts a redirect. `location` may be NULL after a failed allocation. */
+enum status request_redirect(struct request *req, enum http_status status, const char *location);
+
+/* What follows "Bearer" in the Authorization header; empty if there is none. */
+struct span request_bearer(const struct request *req);
 
 /* NULL for HTTP_OTHER. */
 const char *http_method_name(enum http_method method);

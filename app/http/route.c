@@ -3,21 +3,41 @@
 #include "app/http/query.h"
 #include "app/http/rate_limit.h"
 
-static bool path_matches(const char *pattern, struct span path, int64_t *id)
+static struct span take_while(struct span *rest, bool (*belongs)(char c))
 {
-    static const char placeholder[] = "{id}";
-    const char *hole = strchr(pattern, '{');
-    if (!hole)
-        return span_is(path, pattern);
-    const size_t before = (size_t)(hole - pattern);
-    if (path.len <= before || memcmp(path.data, pattern, before) != 0)
-        return false;
-    const struct span tail = span_skip(path, before);
-    struct span rest = tail;
-    const struct span digits = span_cut(&rest, "/");
-    /* With no leading zero, a thing has one address. */
-    return span_is(span_skip(tail, digits.len), hole + strlen(placeholder)) && !span_starts(digits, "0") &&
-           span_to_int(digits, 1, INT64_MAX, id);
+    struct span taken = { rest->data, 0 };
+    while (taken.len < rest->len && belongs(rest->data[taken.len]))
+        taken.len++;
+    *rest = span_skip(*rest, taken.len);
+    return taken;
+}
+
+static bool is_in_segment(char c)
+{
+    return c != '/';
+}
+
+static bool path_matches(const char *pattern, struct request *req)
+{
+    struct span rest = req->path;
+    while (*pattern && rest.len) {
+        if (*pattern != '{') {
+            if (*pattern++ != rest.data[0])
+                return false;
+            rest = span_skip(rest, 1);
+        } else if (span_starts(span_of(pattern), "{id}")) {
+            /* With no leading zero, a thing has one address. */
+            if (rest.data[0] == '0' || !span_to_int(take_while(&rest, ascii_is_digit), 1, INT64_MAX, &req->path_id))
+                return false;
+            pattern += strlen("{id}");
+        } else {
+            req->path_name = take_while(&rest, is_in_segment);
+            if (!req->path_name.len)
+                return false;
+            pattern += strlen("{name}");
+        }
+    }
+    return !*pattern && !rest.len;
 }
 
 static unsigned methods_of(const struct route *route)
@@ -48,7 +68,7 @@ enum status route_dispatch(const struct route *const *tables, struct request *re
     unsigned allowed = 0;
     for (; *tables; tables++) {
         for (const struct route *route = *tables; route->path; route++) {
-            if (!path_matches(route->path, req->path, &req->path_id))
+            if (!path_matches(route->path, req))
                 continue;
             req->any_origin = route->access == ACCESS_ANY_ORIGIN;
             allowed |= methods_of(route) | (req->any_origin ? 1U << HTTP_OPTIONS : 0);

@@ -12,7 +12,7 @@ enum route_access {
 
 struct route {
     enum http_method method; /* a GET route answers HEAD too */
-    const char *path;        /* one segment may be {id}: a positive number, which lands in req->path_id */
+    const char *path;        /* may hold an {id}, which is a positive number, and a {name}: the rest of a segment */
     enum status (*handler)(struct request *req);
     enum route_access access;
 };

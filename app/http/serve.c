@@ -17,7 +17,9 @@ static enum status finish_and_send(struct request *req)
 
 static void answer(const struct service *service, struct request *req)
 {
-    enum status st = gateway_drain(req->gateway, LARGEST_BODY);
+    struct buf content = buf_in(req->arena);
+    enum status st = gateway_read_body(req->gateway, LARGEST_BODY, &content);
+    req->content = st == ST_OK && content.len ? (struct span){ buf_text(&content), content.len } : span_of(NULL);
     if (st == ST_OK)
         st = route_dispatch(service->routes, req);
     if (st == ST_OK)

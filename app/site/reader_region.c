@@ -1,5 +1,6 @@
 #include "app/site/reader_region.h"
 
+#include "app/http/cookie.h"
 #include "app/http/negotiate.h"
 #include "app/site/listing.h"
 #include "app/site/site.h"
@@ -21,12 +22,8 @@ static const char *const homelands[] = {
 
 static bool read_choice(const struct request *req, struct region *out)
 {
-    for (struct span rest = span_of(gateway_variable(req->gateway, "HTTP_COOKIE")); rest.len;) {
-        struct span value = span_cut(&rest, ";");
-        if (span_is(span_trim(span_cut(&value, "=")), CHOICE_COOKIE))
-            return region_parse(span_trim(value), out) == ST_OK;
-    }
-    return false;
+    const struct span choice = cookie_get(req, CHOICE_COOKIE);
+    return choice.len && region_parse(choice, out) == ST_OK;
 }
 
 static bool read_country_header(const struct request *req, struct region *out)
@@ -86,16 +83,7 @@ enum status action_choose_region(struct request *req)
     struct region region;
     bool given = false;
     enum status st = listing_read_region(req, &region, &given);
-    if (st != ST_OK)
-        return st;
-    const bool secure = span_starts(span_of(req->settings->site.url), "https:");
-    const char *cookie = arena_printf(req->arena, CHOICE_COOKIE "=%s; Path=%s; Max-Age=%d; HttpOnly; SameSite=Lax%s",
-                                      given ? region.code : "", *req->base_path ? req->base_path : "/",
-                                      given ? (int)(365 * DAY) : 0, secure ? "; Secure" : "");
-    const char *front_page = arena_printf(req->arena, "%s/", req->base_path);
-    if (!cookie || !front_page)
-        return arena_status(req->arena);
-    req->status = HTTP_SEE_OTHER;
-    st = request_add_header(req, "Set-Cookie", cookie);
-    return st == ST_OK ? request_add_header(req, "Location", front_page) : st;
+    if (st == ST_OK)
+        st = cookie_set(req, CHOICE_COOKIE, given ? region.code : NULL, "", 365 * DAY);
+    return st == ST_OK ? request_redirect(req, HTTP_SEE_OTHER, arena_printf(req->arena, "%s/", req->base_path)) : st;
 }

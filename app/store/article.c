@@ -2,6 +2,20 @@
 
 #include <inttypes.h>
 
+#include "app/core/utf8.h"
+
+enum { SHORT_SUMMARY = 120 }; /* characters */
+
+static void apply_limit(struct arena *arena, const char *shows, struct article *article)
+{
+    if (text_equal(shows, "short")) {
+        article->summary = utf8_line(arena, span_of(article->summary), SHORT_SUMMARY);
+    } else if (text_equal(shows, "headlines")) {
+        article->summary = article->thumbnail = NULL;
+        article->media = (struct text_list){ 0 };
+    }
+}
+
 void article_read_row(struct db_row *row, struct arena *arena, struct article *out)
 {
     static const char *const general[] = { CATEGORY_GENERAL };
@@ -15,9 +29,13 @@ void article_read_row(struct db_row *row, struct arena *arena, struct article *o
     out->regions = row_texts(row, "regions", arena);
     out->categories = row_texts(row, "categories", arena);
     out->media = row_texts(row, "media", arena);
+    out->labels = row_texts(row, "labels", arena);
+    out->thumbnail = row_text(row, "thumbnail");
+    out->story_id = row_int(row, "story_id");
     out->publisher.id = row_int(row, "publisher_id");
     out->publisher.name = row_text(row, "publisher_name");
     out->publisher.url = row_text(row, "publisher_url");
+    apply_limit(arena, row_text(row, "shows"), out);
     if (!out->categories.count)
         out->categories = (struct text_list){ general, COUNT_OF(general) };
 }

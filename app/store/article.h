@@ -21,6 +21,9 @@ struct article {
     struct text_list regions;
     struct text_list categories; /* never empty */
     struct text_list media;      /* url, type, url, type...; a type may be NULL */
+    struct text_list labels;     /* paywalled, sponsored */
+    const char *thumbnail;       /* the picture's name */
+    int64_t story_id;
     struct {
         int64_t id;
         const char *name;
@@ -59,7 +62,7 @@ static inline struct position article_position(const struct article *article)
 
 enum status article_page(struct db *db, struct arena *arena, const struct page_query *query, struct article_page *out);
 
-/* From the columns of article_shown. */
+/* From the columns of article_shown, less what its publisher's limit leaves out. */
 void article_read_row(struct db_row *row, struct arena *arena, struct article *out);
 
 /* ST_NOT_FOUND if there is no such article. */

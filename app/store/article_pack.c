@@ -50,6 +50,9 @@ void article_pack(struct buf *out, const struct article *article)
     add_list(out, article->regions);
     add_list(out, article->categories);
     add_list(out, article->media);
+    add_list(out, article->labels);
+    add_optional(out, article->thumbnail);
+    article_pack_id(out, article->story_id);
     article_pack_id(out, article->publisher.id);
     add_string(out, article->publisher.name);
     add_string(out, article->publisher.url);
@@ -115,6 +118,9 @@ bool article_unpack(struct arena *arena, struct span bytes, struct article *out)
     out->regions = take_list(&reader, arena);
     out->categories = take_list(&reader, arena);
     out->media = take_list(&reader, arena);
+    out->labels = take_list(&reader, arena);
+    out->thumbnail = take_optional(&reader);
+    out->story_id = take_number(&reader);
     out->publisher.id = take_number(&reader);
     out->publisher.name = take_string(&reader);
     out->publisher.url = take_string(&reader);

@@ -8,7 +8,7 @@
 #include "app/store/article.h"
 
 /* Change it with the layout: readers then pass the old sets by, and the indexer builds them anew. */
-#define ARTICLE_PACK_FORMAT "1"
+#define ARTICLE_PACK_FORMAT "2"
 
 void article_pack_id(struct buf *out, int64_t id);
 void article_pack_position(struct buf *out, struct position position);

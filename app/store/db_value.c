@@ -51,6 +51,18 @@ struct db_value db_text(const char *text)
     return text ? (struct db_value){ .type = DB_TEXT, .data = text, .len = strlen(text) } : db_null(DB_TEXT);
 }
 
+struct db_value db_bytes(struct span bytes)
+{
+    return bytes.data ? (struct db_value){ .type = DB_BYTES, .data = bytes.data, .len = bytes.len } : db_null(DB_BYTES);
+}
+
+struct db_value db_real(double value)
+{
+    int64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return eight_bytes(DB_REAL, bits);
+}
+
 struct db_value db_time(unix_time time)
 {
     return time == TIME_NONE ? db_null(DB_TIME) : eight_bytes(DB_TIME, (time - POSTGRES_EPOCH) * MICROSECONDS);
@@ -108,6 +120,10 @@ static uint32_t array_type_of(enum db_type element)
     switch (element) {
     case DB_BOOL:
         return 1000;
+    case DB_BYTES:
+        return 1001;
+    case DB_REAL:
+        return 1022;
     case DB_INT:
         return TYPE_INT_ARRAY;
     case DB_TIME:
@@ -183,6 +199,20 @@ int64_t row_int(struct db_row *row, const char *column)
 const char *row_text(struct db_row *row, const char *column)
 {
     return cell_of(row, column, DB_TEXT).data;
+}
+
+struct span row_bytes(struct db_row *row, const char *column)
+{
+    return cell_of(row, column, DB_BYTES);
+}
+
+double row_real(struct db_row *row, const char *column)
+{
+    const struct span cell = cell_of(row, column, DB_REAL);
+    const int64_t bits = read_integer(cell.data, cell.len);
+    double value = 0;
+    memcpy(&value, &bits, sizeof value);
+    return value;
 }
 
 unix_time row_time(struct db_row *row, const char *column)

@@ -11,8 +11,10 @@
 /* PostgreSQL's own type numbers. */
 enum db_type {
     DB_BOOL = 16,
+    DB_BYTES = 17,
     DB_INT = 20,
     DB_TEXT = 25,
+    DB_REAL = 701, /* double precision */
     DB_TIME = 1184,
     DB_FINGERPRINT = 2950, /* uuid: sixteen bytes with no length header */
 };
@@ -42,7 +44,9 @@ struct db_args {
 struct db_value db_bool(bool value);
 struct db_value db_int(int64_t value);
 struct db_value db_id(int64_t id);
-struct db_value db_text(const char *text); /* must be UTF-8 */
+struct db_value db_text(const char *text);   /* must be UTF-8 */
+struct db_value db_bytes(struct span bytes); /* NULL if its `data` is */
+struct db_value db_real(double value);
 struct db_value db_time(unix_time time);
 struct db_value db_fingerprint(struct fingerprint fingerprint);
 struct db_value db_null(enum db_type type);
@@ -87,6 +91,8 @@ struct db_row db_row_at(const struct db_rows *rows, size_t index);
 bool row_bool(struct db_row *row, const char *column);
 int64_t row_int(struct db_row *row, const char *column); /* any integer type; 0 for NULL */
 const char *row_text(struct db_row *row, const char *column);
+struct span row_bytes(struct db_row *row, const char *column);
+double row_real(struct db_row *row, const char *column); /* 0 for NULL */
 unix_time row_time(struct db_row *row, const char *column);
 struct fingerprint row_fingerprint(struct db_row *row, const char *column);
 struct text_list row_texts(struct db_row *row, const char *column, struct arena *arena);

@@ -8,7 +8,7 @@
 #include "app/store/db.h"
 
 /* Whose words stand when sources disagree. The numbers are stored. */
-enum origin_rank { ORIGIN_SITEMAP = 20, ORIGIN_FEED = 30 };
+enum origin_rank { ORIGIN_PAGE = 10, ORIGIN_SITEMAP = 20, ORIGIN_FEED = 30, ORIGIN_WEBHOOK = 40 };
 
 struct intake_source {
     int64_t id;

@@ -28,6 +28,10 @@ build  libxml2-dev                            library libxml-2.0
 build  libpsl-dev                             library libpsl
 build  libgumbo-dev                           library gumbo
 build  libicu-dev                             library icu-i18n icu-uc
+build  libstemmer-dev                         file    /usr/include/libstemmer.h
+build  libgd-dev                              library gdlib
+build  libjpeg-dev                            library libjpeg
+build  liblcms2-dev                           library lcms2
 run    python3                                python  http.server
 run    python3-pil                            python  PIL
 run    postgresql                             file    /usr/lib/postgresql/*/bin/initdb
@@ -50,6 +54,7 @@ test   apache2-bin                            command apache2
 test   varnish                                command varnishd
 test   python3-redis                          python  redis
 test   openssl                                command openssl
+test   npm                                    command npm
 lint   libcmocka-dev                          library cmocka
 lint   clang-format                           command clang-format
 lint   clang-tidy                             command clang-tidy
@@ -64,6 +69,7 @@ bench  python3-redis                          python  redis
 bench  varnish                                command varnishd
 bench  curl                                   command curl
 bench  libxml2-utils                          command xmllint
+bench  libvips-tools                          command vipsthumbnail
 fuzz   clang                                  command clang
 fuzz   libclang-rt-dev|clang                  file    /usr/lib/llvm-*/lib/clang/*/lib/linux/libclang_rt.fuzzer-*.a
 END

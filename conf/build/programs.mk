@@ -4,14 +4,14 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 
 # The web program links no HTTP client, XML parser or image library: loading them makes plain CGI three times slower.
-COMMON_LIBRARIES := libpq json-c inih libutf8proc libidn2 libcrypto libxxhash libdeflate hiredis
+COMMON_LIBRARIES := libpq json-c inih libutf8proc libidn2 libcrypto libxxhash libdeflate hiredis libpsl
 WEB_LIBRARIES := $(COMMON_LIBRARIES) fcgi libmemcached libmaxminddb
-JOB_LIBRARIES := $(COMMON_LIBRARIES) libcurl libxml-2.0 libpsl gumbo icu-i18n icu-uc
+JOB_LIBRARIES := $(COMMON_LIBRARIES) libcurl libxml-2.0 gumbo icu-i18n icu-uc gdlib libjpeg lcms2
 
 # Expanded on first use, which is after a missing package has been installed.
 library_cflags = $(eval library_cflags := $(patsubst -I%,-isystem %,\
 	$(shell pkg-config --cflags $(sort $(WEB_LIBRARIES) $(JOB_LIBRARIES)))))$(library_cflags)
-link_with = -Wl,--as-needed $(shell pkg-config --libs $(1)) -lm
+link_with = -Wl,--as-needed $(shell pkg-config --libs $(1)) -lstemmer -lm
 
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	-Wwrite-strings $(if $(WERROR),-Werror)
@@ -26,7 +26,7 @@ LINK = $(CC) $(CFLAGS) $(MODE) $(LDFLAGS)
 
 objects_in = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %/main.c,$(wildcard $(addsuffix /*.c,$(1)))))
 COMMON_OBJECTS := $(call objects_in,app/core app/store) $(addprefix $(BUILD)/gen/,queries.o migrations.o scripts.o)
-WEB_OBJECTS := $(call objects_in,app/http app/site) $(BUILD)/gen/templates.o
+WEB_OBJECTS := $(call objects_in,app/http app/site app/admin) $(BUILD)/gen/templates.o
 JOB_OBJECTS := $(call objects_in,jobs/*)
 GENERATED := $(addprefix $(BUILD)/gen/,queries.c migrations.c scripts.c templates.c)
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))

@@ -15,4 +15,5 @@ module.exports = [
             "prefer-const": "error",
         },
     },
+    { files: ["tests/**"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
 ];

@@ -29,16 +29,10 @@ lint-python:
 lint-shell:
 	@shellcheck .ci/run $(call files_named,conf tests,*.sh)
 
-lint-javascript: $(LINT)/npm/installed
-	@NODE_PATH=$(LINT)/npm/node_modules $(LINT)/npm/node_modules/.bin/eslint --config conf/lint/eslint.config.cjs \
-		--max-warnings=0 www
-	@$(LINT)/npm/node_modules/.bin/tsc --project conf/lint/tsconfig.json
-
-$(LINT)/npm/installed: conf/lint/package.json conf/lint/package-lock.json
-	@mkdir -p $(@D)
-	@cp $^ $(@D)
-	@cd $(@D) && npm ci --ignore-scripts --no-audit --no-fund --no-update-notifier --loglevel=error
-	@touch $@
+lint-javascript: $(LINT_NPM)/installed
+	@NODE_PATH=$(LINT_NPM)/node_modules $(LINT_NPM)/node_modules/.bin/eslint --config conf/lint/eslint.config.cjs \
+		--max-warnings=0 $(call files_named,app www tests,*.js)
+	@$(LINT_NPM)/node_modules/.bin/tsc --project conf/lint/tsconfig.json
 
 # A stamp says that a file passed, and goes out of date with the file or any header that it includes.
 lint-tidy: $(TIDY_STAMPS)

@@ -1,27 +1,35 @@
-/* commands.h - every subcommand of `tidings`. main.c lists them in the order of the help. */
+/* commands.h - the subcommands of `tidings`, in tables that end with NULL. */
 #ifndef TIDINGS_CLI_COMMANDS_H
 #define TIDINGS_CLI_COMMANDS_H
 
 #include "jobs/cli/command.h"
 
-extern const struct command command_publisher_add;
-extern const struct command command_publisher_import;
-extern const struct command command_publisher_export;
-extern const struct command command_publisher_list;
-extern const struct command command_publisher_show;
-extern const struct command command_publisher_set;
-extern const struct command command_publisher_remove;
+extern const struct command *const publisher_commands[];
+extern const struct command *const intake_commands[];
+extern const struct command *const editorial_commands[];
+extern const struct command *const topic_commands[];
+extern const struct command *const story_commands[];
+extern const struct command *const job_commands[];
+extern const struct command *const operator_commands[];
+extern const struct command *const account_commands[];
+extern const struct command *const like_commands[];
+extern const struct command *const file_commands[];
+
 extern const struct command command_article_remove;
 extern const struct command command_poll;
+extern const struct command command_ingest;
 extern const struct command command_index;
+extern const struct command command_thumbs;
+extern const struct command command_rank;
+extern const struct command command_prune;
 extern const struct command command_drain;
 extern const struct command command_run;
 extern const struct command command_migrate;
 extern const struct command command_status;
 extern const struct command command_settings;
 extern const struct command command_parse;
-
-/* What `publisher show` prints. */
-enum status cli_show_publisher(struct cli *cli, int64_t id);
+extern const struct command command_extract;
+extern const struct command command_classify;
+extern const struct command command_cluster;
 
 #endif

@@ -11,7 +11,7 @@ enum { REDIS_TIMEOUT_MS = 2000 };
 enum index_mode {
     INDEX_CHANGES,
     INDEX_ANEW,
-    INDEX_IF_POSSIBLE, /* Redis is optional: readers go without it, and its outbox waits */
+    INDEX_IF_POSSIBLE,
 };
 
 struct indexing {
@@ -90,11 +90,9 @@ static enum status index_articles(struct cli *cli)
     return st == ST_OK ? run_index(cli, &job, cli_option(cli, "rebuild") ? INDEX_ANEW : INDEX_CHANGES) : st;
 }
 
-static enum status drain(struct cli *cli)
+enum status cli_job_index_if_possible(struct cli *cli, const struct job *job)
 {
-    struct job job;
-    const enum status st = cli_start_job(cli, false, &job);
-    return st == ST_OK ? run_index(cli, &job, INDEX_IF_POSSIBLE) : st;
+    return run_index(cli, job, INDEX_IF_POSSIBLE);
 }
 
 const struct command command_index = {
@@ -104,13 +102,4 @@ const struct command command_index = {
     .needs = NEEDS_DATABASE,
     .run = index_articles,
     .options = { { "rebuild", NULL, "build them anew; PostgreSQL answers for each until it is ready" }, JOB_OPTIONS },
-};
-
-const struct command command_drain = {
-    .name = "drain",
-    .usage = "",
-    .summary = "Run every job but poll, until nothing is due",
-    .needs = NEEDS_DATABASE,
-    .run = drain,
-    .options = { OPTION_FOR, OPTION_QUIET },
 };

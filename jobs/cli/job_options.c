@@ -10,6 +10,13 @@ enum status cli_start_job(struct cli *cli, bool follow, struct job *out)
     return st;
 }
 
+enum status cli_run_job(struct cli *cli, cli_job *work)
+{
+    struct job job;
+    const enum status st = cli_start_job(cli, cli_option(cli, "follow") != NULL, &job);
+    return st == ST_OK ? work(cli, &job) : st;
+}
+
 enum status cli_keep_at(const struct job *job, enum status (*round)(void *context), void *context)
 {
     int64_t log_at_ms = 0;

@@ -17,6 +17,16 @@
 /* Reads --for. */
 enum status cli_start_job(struct cli *cli, bool follow, struct job *out);
 
+/* Each does what is due, and stays if the job follows. Unless --quiet, it ends with one line of what it did. */
+typedef enum status cli_job(struct cli *cli, const struct job *job);
+cli_job cli_job_ingest, cli_job_thumbs, cli_job_rank, cli_job_prune;
+
+/* As `index`, but it passes by a Redis that is down: readers go without it, and its outbox waits. */
+cli_job cli_job_index_if_possible;
+
+/* The whole of a command with JOB_OPTIONS. */
+enum status cli_run_job(struct cli *cli, cli_job *work);
+
 /* Runs `round` once. A job that follows outlasts an outage: it logs ST_UNAVAILABLE, waits, and runs `round` again. */
 enum status cli_keep_at(const struct job *job, enum status (*round)(void *context), void *context);
 

@@ -10,24 +10,21 @@
 
 enum { EXIT_DONE, EXIT_FAILED, EXIT_WRONG_CALL };
 
-static const struct command *const commands[] = {
-    &command_publisher_add,
-    &command_publisher_import,
-    &command_publisher_export,
-    &command_publisher_list,
-    &command_publisher_show,
-    &command_publisher_set,
-    &command_publisher_remove,
-    &command_article_remove,
-    &command_poll,
-    &command_index,
-    &command_drain,
-    &command_run,
-    &command_migrate,
-    &command_status,
-    &command_settings,
-    &command_parse,
+/* In the order of the help. */
+static const struct command *const *const tables[] = {
+    publisher_commands, intake_commands,   editorial_commands, topic_commands, story_commands,
+    job_commands,       operator_commands, account_commands,   like_commands,  file_commands,
 };
+
+/* NULL past the last. */
+static const struct command *command_at(size_t index)
+{
+    for (size_t table = 0; table < COUNT_OF(tables); table++)
+        for (const struct command *const *command = tables[table]; *command; command++)
+            if (index-- == 0)
+                return *command;
+    return NULL;
+}
 
 static bool is_in_group(const struct command *command, const char *group)
 {
@@ -38,9 +35,9 @@ static bool is_in_group(const struct command *command, const char *group)
 static void print_commands(FILE *out, const char *group)
 {
     fputs("Usage: tidings COMMAND [options]\n\n", out);
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        if (!group || is_in_group(commands[i], group))
-            fprintf(out, "  %-18s %s\n", commands[i]->name, commands[i]->summary);
+    for (size_t i = 0; command_at(i); i++)
+        if (!group || is_in_group(command_at(i), group))
+            fprintf(out, "  %-18s %s\n", command_at(i)->name, command_at(i)->summary);
     fputs("\nEvery command takes --help, --json and --config FILE.\n", out);
 }
 
@@ -55,11 +52,11 @@ static int first_word(int argc, char **argv)
 
 static const struct command *find_command(char **words, int *word_count)
 {
-    for (size_t i = 0; words[0] && i < COUNT_OF(commands); i++) {
-        const char *space = strchr(commands[i]->name, ' ');
+    for (size_t i = 0; words[0] && command_at(i); i++) {
+        const char *space = strchr(command_at(i)->name, ' ');
         *word_count = space ? 2 : 1;
-        if (is_in_group(commands[i], words[0]) && (!space || text_equal(space + 1, words[1])))
-            return commands[i];
+        if (is_in_group(command_at(i), words[0]) && (!space || text_equal(space + 1, words[1])))
+            return command_at(i);
     }
     return NULL;
 }
@@ -72,8 +69,8 @@ static int answer_without_command(char **words)
         return EXIT_DONE;
     }
     const char *group = NULL;
-    for (size_t i = 0; words[0] && i < COUNT_OF(commands); i++)
-        if (is_in_group(commands[i], words[0]))
+    for (size_t i = 0; words[0] && command_at(i); i++)
+        if (is_in_group(command_at(i), words[0]))
             group = words[0];
     const char *word = words[group ? 1 : 0];
     if (span_in_fold(span_of(word), asks_for_help, COUNT_OF(asks_for_help))) {

@@ -3,7 +3,7 @@
 
 #include "app/core/url.h"
 #include "app/store/publisher.h"
-#include "jobs/cli/commands.h"
+#include "jobs/cli/publisher_commands.h"
 #include "jobs/cli/source_options.h"
 #include "jobs/fetch/find_feed.h"
 #include "jobs/ingest/enrol.h"
@@ -28,8 +28,8 @@ static enum status learn_from_feed(struct cli *cli, struct enrolment *enrolment)
     enrolment->title = found.feed.title ? found.feed.title : found.site_name;
     enrolment->home_url = found.feed.home_url ? found.feed.home_url : found.page_url;
     enrolment->home_is_proven =
-        found.page_url && text_equal(outlet_domain(cli->arena, found.page_url),
-                                     outlet_domain(cli->arena, url_normalize(cli->arena, enrolment->home_url)));
+        found.page_url && text_equal(domain_of_outlet(cli->arena, found.page_url),
+                                     domain_of_outlet(cli->arena, url_normalize(cli->arena, enrolment->home_url)));
     return ST_OK;
 }
 

@@ -4,7 +4,7 @@
 #include "app/core/url.h"
 #include "app/core/utf8.h"
 #include "app/store/publisher.h"
-#include "jobs/cli/commands.h"
+#include "jobs/cli/publisher_commands.h"
 #include "jobs/cli/source_options.h"
 #include "jobs/ingest/outlet.h"
 
@@ -28,7 +28,7 @@ static enum status read_domains(struct arena *arena, const char *text, struct te
         if (word.len && !url)
             return status_fail(ST_INVALID, "\"%.*s\" is not a domain", SPAN_ARG(word));
         if (word.len)
-            domains[out->count++] = outlet_domain(arena, url);
+            domains[out->count++] = domain_of_outlet(arena, url);
     }
     return arena_status(arena);
 }

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "jobs/cli/catalog.h"
-#include "jobs/cli/commands.h"
+#include "jobs/cli/publisher_commands.h"
 
 enum field { FEED_URL, TITLE, PUBLISHER, SITE_URL, REGION, CATEGORY, TIER, TIMEZONE, FIELD_COUNT };
 

@@ -3,7 +3,7 @@
 
 #include "app/core/url.h"
 #include "jobs/cli/catalog.h"
-#include "jobs/cli/commands.h"
+#include "jobs/cli/publisher_commands.h"
 #include "jobs/cli/source_options.h"
 
 static const char *or_else(const char *text, const char *fallback)

@@ -19,10 +19,8 @@ struct schedule_line {
 
 /* A process for each tier, so that a slow one delays no other. */
 static const struct schedule_line schedule[] = {
-    { "poll", "--tier=high" },
-    { "poll", "--tier=medium" },
-    { "poll", "--tier=low" },
-    { "index", NULL },
+    { "poll", "--tier=high" }, { "poll", "--tier=medium" }, { "poll", "--tier=low" }, { "thumbs", NULL },
+    { "rank", NULL },          { "index", NULL },
 };
 
 struct child {

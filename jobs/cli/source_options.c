@@ -66,7 +66,7 @@ static enum status find_by_address(struct cli *cli, const char *name, struct sou
         return ST_NOT_FOUND;
     const enum status st = source_find(cli->db, cli->arena, outlet_address(cli->arena, url).key, out);
     /* A mistyped feed address must not stand for its whole publisher. */
-    const char *domain = outlet_domain(cli->arena, url);
+    const char *domain = domain_of_outlet(cli->arena, url);
     if (st != ST_NOT_FOUND || !span_is_fold(span_of(url_identity(cli->arena, url)), domain ? domain : ""))
         return st;
     return publisher_by_domain(cli->db, cli->arena, domain, &out->publisher_id);

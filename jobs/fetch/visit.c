@@ -55,7 +55,7 @@ static struct poll_record new_record(const struct conclusion *conclusion, struct
         .memory = memory,
         .result = utf8_line(conclusion->arena, span_of(result), LONGEST_RESULT),
         .next_poll_in = schedule_delay(memory.tier, memory.failures),
-        .answering_site = outlet_site(conclusion->arena, conclusion->reply->url),
+        .answering_site = domain_registrable(conclusion->arena, conclusion->reply->url),
         .host_delay_ms = conclusion->settings->host_delay_ms,
     };
 }

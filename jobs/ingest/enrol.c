@@ -23,14 +23,14 @@ static enum status choose_publisher(struct db *db, struct arena *arena, const st
 {
     const char *stated_home = url_normalize(arena, enrolment->home_url);
     const char *home_url = stated_home ? stated_home : enrolment->feed_url;
-    const char *home = outlet_domain(arena, home_url);
+    const char *home = domain_of_outlet(arena, home_url);
     const char *given_name = utf8_line(arena, span_of(enrolment->publisher_name), PUBLISHER_NAME_MAX);
     const struct publisher_hint hint = {
         .home = home,
         .home_url = front_page(arena, home_url, home),
-        .feed_site = outlet_site(arena, enrolment->feed_url),
-        .proven = enrolment->home_is_proven || text_equal(home, outlet_domain(arena, enrolment->feed_url)),
-        .neighbour = text_equal(outlet_site(arena, home_url), outlet_site(arena, enrolment->feed_url)),
+        .feed_site = domain_registrable(arena, enrolment->feed_url),
+        .proven = enrolment->home_is_proven || text_equal(home, domain_of_outlet(arena, enrolment->feed_url)),
+        .neighbour = text_equal(domain_registrable(arena, home_url), domain_registrable(arena, enrolment->feed_url)),
         .name = given_name ? given_name : outlet_name(arena, enrolment->title, home),
         .name_is_given = given_name != NULL,
     };

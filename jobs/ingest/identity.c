@@ -53,7 +53,7 @@ struct fingerprint identity_content_key(int64_t publisher_id, unix_time publishe
 
 bool identity_owns(struct arena *arena, const struct intake_source *source, const char *url)
 {
-    return text_list_has(source->domains, outlet_domain(arena, url));
+    return text_list_has(source->domains, domain_of_outlet(arena, url));
 }
 
 /* What a template prints when it has no id to give. */

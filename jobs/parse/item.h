@@ -12,6 +12,7 @@
 enum {
     ITEM_TITLE_MAX = 300,
     ITEM_SUMMARY_MAX = 400,
+    ITEM_CONTENT_MAX = 1500,
     ITEM_AUTHOR_MAX = 150,
     ITEM_GUID_MAX = 2048,
     ITEM_TAG_MAX = 80,
@@ -27,8 +28,10 @@ struct item_media {
 struct item {
     const char *title; /* for an untitled item, the start of its text */
     const char *summary;
-    const char *link; /* as the publisher gives it, made absolute */
-    const char *url;  /* cleaned: where readers go. NULL exactly when `link` is */
+    const char *content;  /* the start of its text, if a webhook gave it: for topics and stories, never shown */
+    const char *category; /* one of ours, if a webhook named it */
+    const char *link;     /* as the publisher gives it, made absolute */
+    const char *url;      /* cleaned: where readers go. NULL exactly when `link` is */
     const char *guid;
     const char *author;
     const char *image;

@@ -7,11 +7,12 @@ CREATE TABLE publisher (
     named      boolean NOT NULL, -- false while the name is only its domain
     url        text NOT NULL,
     home       text COLLATE "C" NOT NULL, -- the domain that its feeds say they belong to, whoever owns it
+    shows      text NOT NULL DEFAULT 'full' CHECK (shows IN ('headlines', 'short', 'full')), -- its limit, or the site's
     created_at timestamptz NOT NULL DEFAULT now()
 );
 CREATE INDEX ON publisher (home);
 
--- Who owns which addresses. A domain is what outlet_domain() gives: example.org, someone.blogspot.com.
+-- Who owns which addresses. A domain is what domain_of_outlet() gives: example.org, someone.blogspot.com.
 CREATE TABLE publisher_domain (
     domain       text COLLATE "C" PRIMARY KEY,
     publisher_id bigint NOT NULL REFERENCES publisher ON DELETE CASCADE,
@@ -29,6 +30,7 @@ CREATE TABLE site (
 CREATE TABLE source (
     id            bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     publisher_id  bigint NOT NULL REFERENCES publisher ON DELETE CASCADE,
+    kind          text NOT NULL DEFAULT 'feed' CHECK (kind IN ('feed', 'json', 'page', 'webhook')),
     url           text NOT NULL,
     url_key       uuid NOT NULL UNIQUE,
     site          text COLLATE "C" NOT NULL REFERENCES site,
@@ -61,6 +63,7 @@ CREATE TABLE source (
     history       bigint[] NOT NULL DEFAULT '{}' -- when its newest articles were published, which sets the tier
 ) WITH (fillfactor = 70);
 CREATE INDEX ON source (publisher_id, site);
+CREATE UNIQUE INDEX source_webhook ON source (publisher_id) WHERE kind = 'webhook';
 CREATE INDEX source_due ON source (next_poll_at) WHERE state = 'active';
 
 CREATE TABLE article (
@@ -69,6 +72,7 @@ CREATE TABLE article (
     first_seen_at timestamptz NOT NULL DEFAULT now(),
     publisher_id  bigint NOT NULL REFERENCES publisher,
     origin_id     bigint NOT NULL,   -- the source whose words these are; it may since have been removed
+    story_id      bigint,            -- NULL for the story that has the article's own id
     origin_rank   smallint NOT NULL, -- enum origin_rank
     url_key       uuid NOT NULL UNIQUE,
     content_key   uuid,
@@ -81,7 +85,10 @@ CREATE TABLE article (
     regions       text[] NOT NULL,
     categories    text[] NOT NULL,
     tags          text[] NOT NULL DEFAULT '{}',
-    media         text[] NOT NULL DEFAULT '{}' -- url, type, url, type...
+    media         text[] NOT NULL DEFAULT '{}', -- url, type, url, type...
+    labels        text[] NOT NULL DEFAULT '{}' CHECK (labels <@ '{paywalled,sponsored}'),
+    thumbnail     text COLLATE "C", -- the picture's name (app/core/thumbnail.h)
+    content       text -- the start of its text, for topics and stories; never shown
 );
 CREATE INDEX article_newest ON article (published_at, id);
 CREATE INDEX ON article (publisher_id);
@@ -180,6 +187,7 @@ $$;
 
 -- An article as readers get it (struct article).
 CREATE VIEW article_shown AS
-SELECT article.id, published_at, article.url, title, summary, author, language, regions, categories, media,
-       publisher_id, publisher.name AS publisher_name, publisher.url AS publisher_url
-FROM article, LATERAL (SELECT name, url FROM publisher WHERE id = publisher_id OFFSET 0) AS publisher;
+SELECT article.id, published_at, article.url, title, summary, author, language, regions, categories, media, labels,
+       thumbnail, coalesce(story_id, article.id) AS story_id,
+       publisher_id, publisher.name AS publisher_name, publisher.url AS publisher_url, shows
+FROM article, LATERAL (SELECT name, url, shows FROM publisher WHERE id = publisher_id OFFSET 0) AS publisher;

@@ -63,8 +63,8 @@ static void an_address_tells_its_site_and_its_outlet(void **state)
         { "http://127.0.0.1:81/feed", "127.0.0.1", "127.0.0.1:81" },
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        assert_text(outlet_site(*state, cases[i][0]), cases[i][1]);
-        assert_text(outlet_domain(*state, cases[i][0]), cases[i][2]);
+        assert_text(domain_registrable(*state, cases[i][0]), cases[i][1]);
+        assert_text(domain_of_outlet(*state, cases[i][0]), cases[i][2]);
     }
 }
 

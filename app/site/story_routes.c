@@ -1,0 +1,3 @@
+#include "app/site/story_routes.h"
+
+const struct route story_routes[] = { { 0 } };

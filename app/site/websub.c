@@ -1,0 +1,3 @@
+#include "app/site/websub.h"
+
+const struct route websub_routes[] = { { 0 } };

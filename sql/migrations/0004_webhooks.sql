@@ -1,0 +1,2 @@
+-- Publishers' webhook secrets.
+SELECT;

@@ -1,0 +1,2 @@
+-- JSON and page sources, robots.txt and WebSub.
+SELECT;

@@ -1,0 +1,2 @@
+-- Retention and takedown.
+SELECT;

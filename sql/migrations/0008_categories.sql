@@ -1,0 +1,2 @@
+-- Categories: rules, corrections and models.
+SELECT;

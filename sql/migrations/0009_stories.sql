@@ -1,0 +1,2 @@
+-- Stories and their ranks.
+SELECT;

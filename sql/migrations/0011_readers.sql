@@ -1,0 +1,2 @@
+-- Readers' profiles.
+SELECT;

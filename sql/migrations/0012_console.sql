@@ -1,0 +1,2 @@
+-- The console: accounts, sessions, keys and the record of changes.
+SELECT;
