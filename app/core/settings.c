@@ -72,7 +72,7 @@ static const struct setting table[] = {
     { "retention.tasks",       SETTING_COUNT,      AT(retention.task_days),   .fallback = "7", 1, 365 },
     { "retention.profiles",    SETTING_COUNT,      AT(retention.profile_days),.fallback = "365", 1, 36500 },
 
-    { "rank.categories",       SETTING_CATEGORIES, AT(rank.categories),       .fallback = "" },
+    { "rank.categories",       SETTING_WORDS,      AT(rank.categories),       .fallback = "" },
     { "rank.story_days",       SETTING_COUNT,      AT(rank.story_days),       .fallback = "4", 2, 14 },
 
     { "likes.database",        SETTING_SECRET,     AT(likes.database_url),    .fallback = "" },
