@@ -118,6 +118,9 @@ static enum status read_choice(struct arena *arena, const char *const *choices, 
 
 static enum status read_url(struct arena *arena, struct span text, const char **out)
 {
+    *out = NULL;
+    if (!text.len)
+        return ST_OK;
     struct span url = span_of(url_normalize(arena, url_resolve(arena, NULL, text)));
     const struct url parts = url_split(url);
     if (!url.len || parts.query.data || parts.fragment.data || parts.userinfo.data)

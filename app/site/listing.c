@@ -22,7 +22,7 @@ enum status listing_read_region(const struct request *req, struct region *out, b
     return st == ST_OK && code ? region_parse(span_of(code), out) : st;
 }
 
-static enum status read_view(const struct request *req, struct view *out, bool *region_is_inferred)
+enum status listing_read_view(const struct request *req, struct view *out, bool *region_is_inferred)
 {
     const struct site_settings *site = &req->settings->site;
     const char *category = NULL;
@@ -111,7 +111,7 @@ enum status listing_serve(struct request *req, listing_renderer *render)
 {
     struct order order = { .render = render };
     const struct selection *selection = &order.selection;
-    enum status st = read_view(req, &order.selection.view, &order.region_is_inferred);
+    enum status st = listing_read_view(req, &order.selection.view, &order.region_is_inferred);
     if (st == ST_OK)
         st = read_paging(req, &order.selection);
     if (st == ST_OK)

@@ -29,6 +29,9 @@ typedef enum status listing_renderer(struct request *req, const struct listing *
  * through `render`. ST_INVALID names a bad parameter. */
 enum status listing_serve(struct request *req, listing_renderer *render);
 
+/* The query's region and category. A reply for an inferred region must be CACHE_PRIVATELY, under a key of its own. */
+enum status listing_read_view(const struct request *req, struct view *out, bool *region_is_inferred);
+
 /* The query's region; *out is left as it is unless *given. */
 enum status listing_read_region(const struct request *req, struct region *out, bool *given);
 

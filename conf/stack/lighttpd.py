@@ -17,7 +17,7 @@ class Lighttpd(Server):
 
     def _variables(self) -> dict[str, str]:
         return {"STACK_PORT": str(self.port), "STACK_WWW": str(CHECKOUT / "www"), "STACK_RUN": str(self.socket.parent),
-                "STACK_BACKEND": str(self.backend.socket)}
+                "STACK_BACKEND": str(self.backend.socket), "STACK_STATE": str(self.state.root)}
 
     def command(self) -> list[str]:
         return [find_program("lighttpd", "lighttpd"), "-D", "-f", str(CONF)]

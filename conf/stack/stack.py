@@ -48,7 +48,7 @@ class PrivateStack:
             "redis.url": str(self.redis.socket),
             "memcached.servers": str(self.memcached.socket),
             "web.shared_file": str(self.app.socket.with_name("shared")),
-            "pictures.folder": str(self.state.conf.with_name("pictures")),
+            "pictures.folder": str(self.state.root / "pictures"),
             "fetch.allow": f"{net.HOST}:{self.samples.port}" if self.samples.port else "",
         }
 

@@ -71,9 +71,8 @@ static struct span packed(struct arena *arena, const struct article *article)
 static void a_packed_article_reads_back_whole_or_not_at_all(void **state)
 {
     const struct text_list two = { (const char *const[]){ "a", "" }, 2 };
-    const struct article article = {
-        256, -1, "https://a/", "Žár", "", NULL, "cs", { 0 }, two, two, { 7, "P", "https://p/" }
-    };
+    const struct article article = { 256,   -1,  "https://a/", "Žár", "",     NULL, "cs",
+                                     { 0 }, two, two,          two,   "3f9c", 255,  { 7, "P", "https://p/" } };
     const struct span bytes = packed(*state, &article);
     struct article read;
     assert_true(article_unpack(*state, bytes, &read));
