@@ -2,36 +2,13 @@
 #include "app/core/gzip.h"
 #include "app/core/url.h"
 #include "jobs/cli/commands.h"
+#include "jobs/cli/item_json.h"
 #include "jobs/parse/feed.h"
 #include "jobs/parse/timezone.h"
 
 #define LARGEST_FILE (64 * MIB)
 
 enum { MOST_ITEMS = 50000 };
-
-static enum status print_item(const struct item *item)
-{
-    struct json_doc doc = json_start();
-    json_put_text(&doc, doc.root, "title", item->title);
-    json_put_text(&doc, doc.root, "summary", item->summary);
-    json_put_text(&doc, doc.root, "link", item->link);
-    json_put_text(&doc, doc.root, "url", item->url);
-    json_put_time(&doc, doc.root, "published_at", item->published_at);
-    json_put_text(&doc, doc.root, "image", item->image);
-    json_put_text(&doc, doc.root, "author", item->author);
-    json_put_text(&doc, doc.root, "guid", item->guid);
-    json_put_text(&doc, doc.root, "language", item->language);
-    struct json_object *tags = json_put_array(&doc, doc.root, "tags");
-    for (size_t i = 0; i < item->tags.count; i++)
-        json_put_text(&doc, tags, NULL, item->tags.items[i]);
-    struct json_object *media = json_put_array(&doc, doc.root, "media");
-    for (size_t i = 0; i < item->media_count; i++) {
-        struct json_object *entry = json_put_object(&doc, media, NULL);
-        json_put_text(&doc, entry, "url", item->media[i].url);
-        json_put_text(&doc, entry, "type", item->media[i].type);
-    }
-    return cli_print_json(&doc);
-}
 
 static enum status parse(struct cli *cli)
 {
@@ -57,8 +34,10 @@ static enum status parse(struct cli *cli)
         st = feed_parse(cli->arena, &input, &feed);
     if (st != ST_OK)
         return status_wrap(st, "%s", path);
-    for (size_t i = 0; i < feed.count && st == ST_OK; i++)
-        st = print_item(&feed.items[i]);
+    for (size_t i = 0; i < feed.count && st == ST_OK; i++) {
+        struct json_doc doc = item_json(&feed.items[i]);
+        st = cli_print_json(&doc);
+    }
     if (st == ST_OK && feed.truncated)
         return status_fail(ST_TOO_LARGE, "%s: only the first %d items were read", path, MOST_ITEMS);
     return st;
