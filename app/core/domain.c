@@ -32,14 +32,24 @@ static bool is_ip_address(struct span host)
     return address_parse(host, &(struct address){ 0 });
 }
 
-static const char *registrable_domain(struct arena *arena, struct span host)
+static const psl_ctx_t *suffix_list(void)
 {
     static psl_ctx_t *suffixes; /* kept for the life of the process */
     if (!suffixes)
         suffixes = psl_latest(NULL);
+    return suffixes;
+}
+
+bool domain_is_public_suffix(const char *name)
+{
+    return name && psl_is_public_suffix2(suffix_list(), name, PSL_TYPE_ANY | PSL_TYPE_NO_STAR_RULE);
+}
+
+static const char *registrable_domain(struct arena *arena, struct span host)
+{
     host.len -= span_ends_fold(host, ".");
     const char *name = span_dup(arena, host);
-    const char *domain = name && !is_ip_address(host) ? psl_registrable_domain(suffixes, name) : NULL;
+    const char *domain = name && !is_ip_address(host) ? psl_registrable_domain(suffix_list(), name) : NULL;
     return domain ? domain : name;
 }
 

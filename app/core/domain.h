@@ -11,4 +11,7 @@ const char *domain_registrable(struct arena *arena, const char *url);
  * "medium.com/@name", "example.edu/~name", "127.0.0.1:8081". */
 const char *domain_of_outlet(struct arena *arena, const char *url);
 
+/* Whether strangers register names under it: "com", "co.uk", "github.io". */
+bool domain_is_public_suffix(const char *name);
+
 #endif

@@ -46,3 +46,19 @@ enum status query_int(struct arena *arena, struct span query, const char *name, 
         return status_fail(ST_INVALID, "%s must be a whole number from %" PRId64 " to %" PRId64, name, min, max);
     return st;
 }
+
+enum status query_switch(struct arena *arena, struct span query, const char *name, bool *out)
+{
+    static const char *const yes[] = { "1", "true", "on", "yes" };
+    static const char *const no[] = { "0", "false", "off", "no" };
+    for (struct span rest = query; rest.len;)
+        *out |= span_is(span_cut(&rest, "&"), name);
+    const char *text = NULL;
+    const enum status st = query_text(arena, query, name, &text);
+    if (st != ST_OK || !text)
+        return st;
+    *out = span_in_fold(span_of(text), yes, COUNT_OF(yes));
+    if (!*out && !span_in_fold(span_of(text), no, COUNT_OF(no)))
+        return status_fail(ST_INVALID, "%s must be true or false", name);
+    return ST_OK;
+}

@@ -15,4 +15,7 @@ enum status query_text(struct arena *arena, struct span query, const char *name,
 /* A whole number from `min` to `max`. Leaves *out as it is if the parameter is absent. */
 enum status query_int(struct arena *arena, struct span query, const char *name, int64_t min, int64_t max, int64_t *out);
 
+/* "1", "true", "on" or "yes", or their opposites. The name alone is true. Leaves *out as it is if it is absent. */
+enum status query_switch(struct arena *arena, struct span query, const char *name, bool *out);
+
 #endif

@@ -10,6 +10,9 @@ const struct route site_routes[] = {
     { HTTP_GET, "/feed.json",    feed_json,        ACCESS_ANY_ORIGIN },
     { HTTP_GET, "/article/{id}", redirect_article, ACCESS_PUBLIC },
     { HTTP_POST, "/region",      action_choose_region, ACCESS_PUBLIC },
+
+    { HTTP_POST, "/webhooks/article-published",    webhook_article, ACCESS_PUBLIC },
+    { HTTP_GET,  "/webhooks/receipts/{id}/{name}", webhook_receipt, ACCESS_PUBLIC },
     { 0 },
 };
 /* clang-format on */

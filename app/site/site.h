@@ -14,6 +14,8 @@ enum status feed_json(struct request *req);
 enum status page_latest(struct request *req);
 enum status redirect_article(struct request *req);
 enum status action_choose_region(struct request *req);
+enum status webhook_article(struct request *req);
+enum status webhook_receipt(struct request *req);
 
 enum status page_error(struct request *req, const struct problem *problem);
 

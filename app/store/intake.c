@@ -1,5 +1,17 @@
 #include "app/store/intake.h"
 
+#include "app/core/url.h"
+
+struct fingerprint intake_identity_key(const char *identity)
+{
+    return FINGERPRINT(span_of("url"), span_of(identity));
+}
+
+struct fingerprint intake_page_key(struct arena *arena, const char *url)
+{
+    return intake_identity_key(url_identity(arena, url));
+}
+
 enum status intake_begin(struct db *db, struct arena *arena, int64_t source_id, struct intake_source *out)
 {
     struct db_row row;
@@ -13,6 +25,7 @@ enum status intake_begin(struct db *db, struct arena *arena, int64_t source_id, 
         .region = row_text(&row, "region"),
         .category = row_text(&row, "category"),
         .domains = row_texts(&row, "domains", arena),
+        .some_domain_is_blocked = row_bool(&row, "some_domain_is_blocked"),
     };
     return arena_status(arena);
 }
@@ -34,6 +47,7 @@ static struct article_record read_record(struct db_row *row, struct arena *arena
         .author = row_text(row, "author"),
         .language = row_text(row, "language"),
         .image_url = row_text(row, "image_url"),
+        .content = row_text(row, "content"),
         .regions = row_texts(row, "regions", arena),
         .categories = row_texts(row, "categories", arena),
         .tags = row_texts(row, "tags", arena),
@@ -80,7 +94,7 @@ static struct db_value as_lines(struct arena *arena, struct text_list list)
     return db_text(list.count ? buf_text(&lines) : "");
 }
 
-enum { WRITE_COLUMNS = 22 };
+enum { WRITE_COLUMNS = 23 };
 
 /* In the order of intake_store.sql. */
 static void add_write(struct arena *arena, struct db_array columns[WRITE_COLUMNS], const struct intake_write *write)
@@ -102,6 +116,7 @@ static void add_write(struct arena *arena, struct db_array columns[WRITE_COLUMNS
         db_text(record->author),
         db_text(record->language),
         db_text(record->image_url),
+        db_text(record->content),
         as_lines(arena, record->regions),
         as_lines(arena, record->categories),
         as_lines(arena, record->tags),
@@ -118,7 +133,7 @@ static void add_write(struct arena *arena, struct db_array columns[WRITE_COLUMNS
     }
 }
 
-enum status intake_store(struct db *db, struct arena *arena, int64_t source_id, const struct intake_write *writes,
+enum status intake_store(struct db *db, struct arena *arena, int64_t source_id, struct intake_write *writes,
                          size_t count)
 {
     if (!count)
@@ -133,16 +148,14 @@ enum status intake_store(struct db *db, struct arena *arena, int64_t source_id, 
     for (size_t i = 0; i < WRITE_COLUMNS; i++)
         args[1 + i] = db_array_value(&columns[i]);
 
-    int64_t updated = 0;
-    const enum status st = db_number(db, arena, SQL_INTAKE_STORE, (struct db_args){ args, COUNT_OF(args) }, &updated);
-    if (st == ST_OK && updated != changed)
+    struct db_row row;
+    const enum status st = db_one(db, arena, SQL_INTAKE_STORE, (struct db_args){ args, COUNT_OF(args) }, &row);
+    if (st != ST_OK)
+        return st;
+    if (row_int(&row, "updated") != changed)
         return status_fail(ST_CONFLICT, "an article was changed by someone else while it was being edited");
-    return st;
-}
-
-enum status intake_bury(struct db *db, struct arena *arena, int64_t id, struct fingerprint url_key, int64_t *removed)
-{
-    const enum status st =
-        db_number(db, arena, SQL_INTAKE_LOCK_ARTICLE, DB_ARGS(db_id(id), db_fingerprint(url_key)), removed);
-    return st == ST_OK ? db_run(db, arena, SQL_INTAKE_BURY, DB_ARGS(db_id(*removed))) : st;
+    const struct int_list ids = row_ints(&row, "ids", arena);
+    for (size_t i = 0; i < ids.count; i++)
+        writes[count - 1 - i].record.id = ids.items[i];
+    return arena_status(arena);
 }

@@ -16,6 +16,7 @@ struct intake_source {
     const char *region;
     const char *category;
     struct text_list domains; /* that its publisher owns */
+    bool some_domain_is_blocked;
 };
 
 struct article_record {
@@ -33,6 +34,7 @@ struct article_record {
     const char *author;
     const char *language;
     const char *image_url;
+    const char *content;
     struct text_list regions;
     struct text_list categories;
     struct text_list tags;
@@ -73,12 +75,13 @@ enum { KEY_PAGE, KEY_PART, KEY_GUID, KEY_CONTENT, KEYS_PER_ITEM };
 enum status intake_find(struct db *db, struct arena *arena, int64_t source_id, const struct fingerprint *keys,
                         size_t count, struct intake_found *out);
 
-/* New articles get ids in the reverse of the order given, so that among equal times the first is shown first. */
-enum status intake_store(struct db *db, struct arena *arena, int64_t source_id, const struct intake_write *writes,
-                         size_t count);
+/* The key of a cleaned address, and that of its url_identity(). */
+struct fingerprint intake_page_key(struct arena *arena, const char *url);
+struct fingerprint intake_identity_key(const char *identity);
 
-/* Removes an article, found by its id or else by an address's key, and leaves tombstones so that it stays away.
- * ST_NOT_FOUND if there is none. In a transaction. */
-enum status intake_bury(struct db *db, struct arena *arena, int64_t id, struct fingerprint url_key, int64_t *removed);
+/* New articles get ids in the reverse of the order given, so that among equal times the first is shown first. Each
+ * record's id is set. */
+enum status intake_store(struct db *db, struct arena *arena, int64_t source_id, struct intake_write *writes,
+                         size_t count);
 
 #endif

@@ -19,7 +19,7 @@ static enum status load_deployments(struct db *db, struct arena *arena, struct o
 enum status overview_load(struct db *db, struct arena *arena, struct overview *out)
 {
     struct db_row row;
-    const enum status st = db_one(db, arena, SQL_OVERVIEW, DB_NO_ARGS, &row);
+    enum status st = db_one(db, arena, SQL_OVERVIEW, DB_NO_ARGS, &row);
     if (st != ST_OK)
         return st;
     *out = (struct overview){
@@ -33,5 +33,6 @@ enum status overview_load(struct db *db, struct arena *arena, struct overview *o
     };
     for (enum tier tier = TIER_HIGH; tier <= TIER_DORMANT; tier++)
         out->active[tier] = row_int(&row, tier_name(tier));
-    return load_deployments(db, arena, out);
+    st = queue_depths(db, arena, &out->queues, &out->queue_count);
+    return st == ST_OK ? load_deployments(db, arena, out) : st;
 }

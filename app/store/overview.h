@@ -2,6 +2,7 @@
 #ifndef TIDINGS_STORE_OVERVIEW_H
 #define TIDINGS_STORE_OVERVIEW_H
 
+#include "app/store/queue.h"
 #include "app/store/source.h"
 
 struct deployment_overview {
@@ -21,6 +22,8 @@ struct overview {
     int64_t articles_today; /* published in the last 24 hours */
     const struct deployment_overview *deployments;
     size_t deployment_count;
+    const struct queue_depth *queues;
+    size_t queue_count;
 };
 
 enum status overview_load(struct db *db, struct arena *arena, struct overview *out);

@@ -27,7 +27,7 @@ struct task {
 };
 
 struct task_list {
-    const struct task *items; /* oldest first */
+    struct task *items; /* oldest first */
     size_t count;
 };
 

@@ -54,6 +54,7 @@ test   apache2-bin                            command apache2
 test   varnish                                command varnishd
 test   python3-redis                          python  redis
 test   openssl                                command openssl
+test   curl                                   command curl
 test   npm                                    command npm
 lint   libcmocka-dev                          library cmocka
 lint   clang-format                           command clang-format

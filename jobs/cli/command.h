@@ -8,7 +8,7 @@
 #include "app/core/json.h"
 #include "app/core/settings.h"
 
-enum { COMMAND_OPTIONS_MAX = 16 };
+enum { COMMAND_OPTIONS_MAX = 32 };
 
 struct command_option {
     const char *name;  /* without the dashes */

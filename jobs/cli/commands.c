@@ -1,12 +1,12 @@
 #include "jobs/cli/commands.h"
 
-const struct command *const editorial_commands[] = { &command_article_remove, NULL };
-
 const struct command *const job_commands[] = {
-    &command_poll, &command_thumbs, &command_rank, &command_index, &command_drain, &command_run, NULL,
+    &command_poll,  &command_ingest, &command_thumbs, &command_rank, &command_prune,
+    &command_index, &command_drain,  &command_run,    NULL,
 };
 
-const struct command *const operator_commands[] = { &command_migrate, &command_status, &command_settings, NULL };
+const struct command *const operator_commands[] = { &command_migrate,     &command_status,   &command_queue_failed,
+                                                    &command_queue_retry, &command_settings, NULL };
 
 const struct command *const file_commands[] = {
     &command_parse, &command_extract, &command_classify, &command_cluster, NULL,

@@ -15,7 +15,6 @@ extern const struct command *const account_commands[];
 extern const struct command *const like_commands[];
 extern const struct command *const file_commands[];
 
-extern const struct command command_article_remove;
 extern const struct command command_poll;
 extern const struct command command_ingest;
 extern const struct command command_index;
@@ -26,6 +25,8 @@ extern const struct command command_drain;
 extern const struct command command_run;
 extern const struct command command_migrate;
 extern const struct command command_status;
+extern const struct command command_queue_failed;
+extern const struct command command_queue_retry;
 extern const struct command command_settings;
 extern const struct command command_parse;
 extern const struct command command_extract;

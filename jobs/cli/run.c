@@ -18,10 +18,18 @@ struct schedule_line {
 };
 
 /* A process for each tier, so that a slow one delays no other. */
+/* clang-format off */
 static const struct schedule_line schedule[] = {
-    { "poll", "--tier=high" }, { "poll", "--tier=medium" }, { "poll", "--tier=low" }, { "thumbs", NULL },
-    { "rank", NULL },          { "index", NULL },
+    { "poll", "--tier=high" },
+    { "poll", "--tier=medium" },
+    { "poll", "--tier=low" },
+    { "ingest", NULL },
+    { "thumbs", NULL },
+    { "rank", NULL },
+    { "index", NULL },
+    { "prune", NULL },
 };
+/* clang-format on */
 
 struct child {
     pid_t pid; /* 0 while it is not running */

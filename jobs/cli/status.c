@@ -17,6 +17,15 @@ static enum status print_json(const struct overview *overview)
     json_put_int(&doc, sources, "overdue", overview->overdue);
     json_put_time(&doc, doc.root, "last_poll_at", overview->last_poll_at);
     json_put_int(&doc, doc.root, "articles_today", overview->articles_today);
+    struct json_object *queues = json_put_array(&doc, doc.root, "queues");
+    for (size_t i = 0; i < overview->queue_count; i++) {
+        struct json_object *object = json_put_object(&doc, queues, NULL);
+        json_put_text(&doc, object, "name", overview->queues[i].name);
+        json_put_int(&doc, object, "waiting", overview->queues[i].waiting);
+        json_put_int(&doc, object, "delayed", overview->queues[i].delayed);
+        json_put_int(&doc, object, "failed", overview->queues[i].dead);
+        json_put_time(&doc, object, "oldest_at", overview->queues[i].oldest_at);
+    }
     struct json_object *deployments = json_put_array(&doc, doc.root, "redis");
     for (size_t i = 0; i < overview->deployment_count; i++) {
         struct json_object *object = json_put_object(&doc, deployments, NULL);
@@ -44,6 +53,12 @@ static enum status status(struct cli *cli)
     printf("Overdue     %" PRId64 "%s\n", overview.overdue, overview.overdue ? " (is the poller running?)" : "");
     printf("Last poll   %s\n", last_poll ? last_poll : "never");
     printf("Articles    %" PRId64 " in the last 24 hours\n", overview.articles_today);
+    for (const struct queue_depth *queue = overview.queues; queue < overview.queues + overview.queue_count; queue++) {
+        const bool stuck = queue->oldest_at != TIME_NONE && queue->oldest_at < clock_now() - 10 * MINUTE;
+        printf("Queue       %s: %" PRId64 " waiting%s, %" PRId64 " put off, %" PRId64 " failed%s\n", queue->name,
+               queue->waiting, stuck ? " (is its job running?)" : "", queue->delayed, queue->dead,
+               queue->dead ? " (see: tidings queue failed)" : "");
+    }
     for (size_t i = 0; i < overview.deployment_count; i++) {
         const struct deployment_overview *deployment = &overview.deployments[i];
         const bool running = deployment->seen_at > clock_now() - 5 * MINUTE;

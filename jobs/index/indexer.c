@@ -32,7 +32,7 @@ static const char *reason_to_rebuild(const struct batch *batch)
     if (batch->round->rebuild)
         return "asked for";
     if (!expected)
-        return "a first build, or PostgreSQL has failed over";
+        return "a first build, a new limit for the site, or PostgreSQL has failed over";
     if (!batch->writer.token)
         return "Redis is empty";
     if (!text_equal(batch->writer.token, expected) && !text_equal(batch->writer.based_on, expected))

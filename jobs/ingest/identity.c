@@ -30,16 +30,6 @@ static struct span fragment_of(const char *url)
     return url_split(span_of(url)).fragment;
 }
 
-static struct fingerprint key_of_page(const char *identity)
-{
-    return FINGERPRINT(span_of("url"), span_of(identity));
-}
-
-struct fingerprint identity_page_key(struct arena *arena, const char *url)
-{
-    return key_of_page(url_identity(arena, url));
-}
-
 struct fingerprint identity_content_key(int64_t publisher_id, unix_time published_at, const char *title,
                                         const char *summary)
 {
@@ -82,7 +72,7 @@ enum status identity_prepare(struct arena *arena, const struct intake_source *so
         const char *page = url_identity(arena, item->url);
         const bool on_front_page = page && (!strpbrk(page, "/?#") || text_equal(page, home));
         const struct span fragment = fragment_of(item->url);
-        keys[KEY_PAGE] = key_of_page(page);
+        keys[KEY_PAGE] = intake_identity_key(page);
         if (fragment.len || on_front_page)
             keys[KEY_PART] =
                 FINGERPRINT(span_of("url"), span_of(page), fragment, span_of(fragment.len ? NULL : item->title));

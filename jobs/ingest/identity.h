@@ -11,8 +11,9 @@
 enum fate {
     FATE_NEW,
     FATE_KNOWN,
-    FATE_REPEAT, /* an earlier item of the batch is the same article */
-    FATE_BURIED, /* it was removed, and stays away */
+    FATE_REPEAT,  /* an earlier item of the batch is the same article */
+    FATE_BURIED,  /* it was removed, and stays away */
+    FATE_REFUSED, /* the operator keeps it out */
 };
 
 struct candidate {
@@ -41,8 +42,6 @@ enum status identity_prepare(struct arena *arena, const struct intake_source *so
 
 /* Sets each candidate's fate from what the keys led to. */
 enum status identity_decide(struct arena *arena, struct identification *batch, const struct intake_found *found);
-
-struct fingerprint identity_page_key(struct arena *arena, const char *url);
 
 /* Unset unless there is both a title and a summary. */
 struct fingerprint identity_content_key(int64_t publisher_id, unix_time published_at, const char *title,

@@ -5,6 +5,11 @@
 #include "app/store/intake.h"
 #include "jobs/parse/item.h"
 
+struct ingest_verdict {
+    enum { INGEST_UNCHANGED, INGEST_ADDED, INGEST_EDITED, INGEST_BURIED, INGEST_REFUSED } fate;
+    int64_t article_id; /* 0 if it has none */
+};
+
 struct ingest_batch {
     int64_t source_id;
     enum origin_rank rank;
@@ -19,7 +24,8 @@ struct ingest_result {
     size_t edited;
     size_t without_link;
     bool guids_suspect;
-    struct int_list arrivals; /* when the articles that are new to this source were published */
+    const struct ingest_verdict *verdicts; /* one for each item */
+    struct int_list arrivals;              /* when the articles that are new to this source were published */
 };
 
 /* Run it in db_transaction(). Giving the same batch again changes nothing. */

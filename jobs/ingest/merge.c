@@ -38,9 +38,11 @@ static void add_places(struct arena *arena, struct article_record *record, struc
         record->categories = (struct text_list){ only_general, COUNT_OF(only_general) };
 }
 
-static void add_places_of_source(struct arena *arena, struct article_record *record, const struct intake_source *source)
+static void add_places_of_source(struct arena *arena, struct article_record *record, const struct intake_source *source,
+                                 const struct item *item)
 {
-    add_places(arena, record, (struct text_list){ &source->region, 1 }, (struct text_list){ &source->category, 1 });
+    const char *category = item->category ? item->category : source->category;
+    add_places(arena, record, (struct text_list){ &source->region, 1 }, (struct text_list){ &category, 1 });
 }
 
 static struct text_list flat_media(struct arena *arena, const struct item *item)
@@ -78,10 +80,11 @@ static struct article_record as_offered(struct arena *arena, const struct intake
         .author = item->author,
         .language = item->language,
         .image_url = item->image,
+        .content = item->content,
         .tags = item->tags,
         .media = flat_media(arena, item),
     };
-    add_places_of_source(arena, &record, source);
+    add_places_of_source(arena, &record, source, item);
     return record;
 }
 
@@ -101,7 +104,8 @@ static struct fingerprint words_key(struct arena *arena, const struct article_re
     add_list(&lists, record->tags);
     add_list(&lists, record->media);
     return FINGERPRINT(span_of(record->url), span_of(record->title), span_of(record->summary), span_of(record->author),
-                       span_of(record->language), span_of(record->image_url), buf_span(&lists));
+                       span_of(record->language), span_of(record->image_url), span_of(record->content),
+                       buf_span(&lists));
 }
 
 static void fill_gaps(struct article_record *record, const struct article_record *from)
@@ -110,6 +114,7 @@ static void fill_gaps(struct article_record *record, const struct article_record
     record->author = record->author ? record->author : from->author;
     record->language = record->language ? record->language : from->language;
     record->image_url = record->image_url ? record->image_url : from->image_url;
+    record->content = record->content ? record->content : from->content;
     record->tags = record->tags.count ? record->tags : from->tags;
     record->media = record->media.count ? record->media : from->media;
 }
@@ -176,7 +181,7 @@ bool merge_candidate(struct arena *arena, const struct intake_source *source, en
     } else if (says_something_new) {
         if (is_ours)
             *record = edited(&offered, known);
-        add_places_of_source(arena, record, source);
+        add_places_of_source(arena, record, source, candidate->item);
     } else { /* what most items are, on most polls */
         return !fingerprint_equal(out->listing.guid_key, known->listing.guid_key);
     }

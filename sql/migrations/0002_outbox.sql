@@ -73,4 +73,6 @@ BEGIN
 END
 $$;
 CREATE TRIGGER outbox_updated AFTER UPDATE ON publisher FOR EACH ROW
-WHEN ((OLD.name, OLD.url, OLD.shows) <> (NEW.name, NEW.url, NEW.shows)) EXECUTE FUNCTION outbox_publisher_changed();
+WHEN ((OLD.name, OLD.url, OLD.shows) <> (NEW.name, NEW.url, NEW.shows)
+      AND current_setting('tidings.rebuilding', true) IS DISTINCT FROM 'on')
+EXECUTE FUNCTION outbox_publisher_changed();

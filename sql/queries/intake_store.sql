@@ -1,17 +1,18 @@
 -- Stores what source $1 lists: new articles, which have no id yet, and edits, which apply only to the version of the
--- row that was read. Gives the number of edits applied. Lists arrive as lines.
+-- row that was read. Gives the number of edits applied, and every id. Lists arrive as lines.
 WITH item AS (
     SELECT * FROM unnest($2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21,
-                         $22, $23)
+                         $22, $23, $24) WITH ORDINALITY
     AS item (id, version, changed, published_at, publisher_id, origin_id, origin_rank, url_key, content_key, url, title,
-             summary, author, language, image_url, regions, categories, tags, media, guid_key, item_key, alias)
+             summary, author, language, image_url, content, regions, categories, tags, media, guid_key, item_key, alias,
+             position)
 ), numbered AS (
     SELECT coalesce(id, nextval('article_id_seq')) AS article_id, item.* FROM item
 ), added AS (
     INSERT INTO article (id, published_at, publisher_id, origin_id, origin_rank, url_key, content_key, url, title,
-                         summary, author, language, image_url, regions, categories, tags, media)
+                         summary, author, language, image_url, content, regions, categories, tags, media)
     SELECT article_id, published_at, publisher_id, origin_id, origin_rank, url_key, content_key, url, title, summary,
-           author, language, image_url, string_to_array(regions, E'\n'), string_to_array(categories, E'\n'),
+           author, language, image_url, content, string_to_array(regions, E'\n'), string_to_array(categories, E'\n'),
            string_to_array(tags, E'\n'), string_to_array(media, E'\n')
     FROM numbered WHERE id IS NULL
     ORDER BY url_key -- so that two batches with the same new addresses cannot deadlock
@@ -20,6 +21,7 @@ WITH item AS (
     SET publisher_id = item.publisher_id, origin_id = item.origin_id, origin_rank = item.origin_rank,
         url_key = item.url_key, content_key = item.content_key, url = item.url, title = item.title,
         summary = item.summary, author = item.author, language = item.language, image_url = item.image_url,
+        content = item.content,
         regions = string_to_array(item.regions, E'\n'), categories = string_to_array(item.categories, E'\n'),
         tags = string_to_array(item.tags, E'\n'), media = string_to_array(item.media, E'\n')
     FROM item
@@ -33,4 +35,4 @@ WITH item AS (
     INSERT INTO article_alias (url_key, article_id) SELECT alias, id FROM item WHERE alias IS NOT NULL
     ON CONFLICT DO NOTHING
 )
-SELECT count(*) FROM edited;
+SELECT count(*) AS updated, ARRAY(SELECT article_id FROM numbered ORDER BY position) AS ids FROM edited;

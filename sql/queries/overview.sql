@@ -11,4 +11,5 @@ SELECT (SELECT count(*) FROM publisher) AS publishers,
        count(*) FILTER (WHERE state = 'active' AND tier = 'medium') AS medium,
        count(*) FILTER (WHERE state = 'active' AND tier = 'low') AS low,
        count(*) FILTER (WHERE state = 'active' AND tier = 'dormant') AS dormant
-FROM source JOIN site ON site.name = source.site;
+FROM source JOIN site ON site.name = source.site
+WHERE kind <> 'webhook';

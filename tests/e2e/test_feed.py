@@ -15,14 +15,16 @@ def test_an_article_has_every_field(site):
                         media=["https://harbour.example/a.mp3", "audio/mpeg", "https://harbour.example/b", None])
     bare = articles.add(site, age=1, title="Bare", url="https://harbour.example/bare", categories=[])
     common = {"publisher": {"id": str(publisher), "name": "Harbour Post", "url": "https://harbour.example/"},
-              "thumbnail": None, "story_id": None}
+              "thumbnail": None, "labels": []}
     assert feed(site) == {"next_cursor": None, "articles": [
-        common | {"id": full, "title": "Ferry returns", "summary": "After a year.", "author": "City desk",
+        common | {"id": full, "story_id": full, "title": "Ferry returns", "summary": "After a year.",
+                  "author": "City desk",
                   "url": "https://harbour.example/ferry", "published_at": "2026-01-15T12:00:00Z", "region": "US-VT",
                   "regions": ["US-VT", "CA"], "language": "en", "category": "travel", "categories": ["travel", "local"],
                   "media": [{"url": "https://harbour.example/a.mp3", "type": "audio/mpeg"},
                             {"url": "https://harbour.example/b", "type": None}]},
-        common | {"id": bare, "title": "Bare", "summary": None, "author": None, "url": "https://harbour.example/bare",
+        common | {"id": bare, "story_id": bare, "title": "Bare", "summary": None, "author": None,
+                  "url": "https://harbour.example/bare",
                   "published_at": "2026-01-15T11:59:59Z", "region": None, "regions": [], "language": None,
                   "category": "general", "categories": ["general"], "media": []}]}
 
