@@ -81,6 +81,8 @@ static const struct setting table[] = {
     { "likes.url",             SETTING_URL,        AT(likes.url),             .fallback = "" },
     { "likes.voter_rate",      SETTING_COUNT,      AT(likes.voter_rate),      .fallback = "10", 0, INT32_MAX },
     { "likes.vote_rate",       SETTING_COUNT,      AT(likes.vote_rate),       .fallback = "120", 0, INT32_MAX },
+    { "likes.metrics_key",     SETTING_SECRET,     AT(likes.metrics_key),     .fallback = "" },
+    { "likes.log_file",        SETTING_TEXT,       AT(likes.log_file),        .fallback = "" },
 
     { "log.level",             SETTING_CHOICE,     AT(log.level), .fallback = "info", .choices = log_level_names },
     { "log.file",              SETTING_TEXT,       AT(log.file),              .fallback = "" },

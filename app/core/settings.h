@@ -99,6 +99,8 @@ struct like_settings {
     const char *url;
     int64_t voter_rate;
     int64_t vote_rate;
+    const char *metrics_key;
+    const char *log_file;
 };
 
 struct log_settings {
