@@ -1,5 +1,7 @@
 #include "app/store/source_poll.h"
 
+#include "app/store/site.h"
+
 enum status source_due(struct db *db, struct arena *arena, const struct poll_filter *filter, struct due_list *out)
 {
     struct db_rows rows;
@@ -89,10 +91,10 @@ enum status source_record_poll(struct db *db, struct arena *arena, const struct 
         st = db_run(db, arena, SQL_POLL_FOLLOW_MOVE,
                     DB_ARGS(db_id(source->id), db_int(source->claim), db_text(record->moved_to.url),
                             db_fingerprint(record->moved_to.key), db_text(record->moved_to.site)));
-    if (st == ST_OK && (record->pause_for || record->host_delay_ms))
-        st = db_run(db, arena, SQL_POLL_REST_SITE,
-                    DB_ARGS(db_text(record->answering_site), db_int(record->host_delay_ms), db_int(record->pause_for),
-                            db_bool(record->with_articles)));
+    if (st == ST_OK)
+        st = site_rest(db, arena,
+                       (struct site_rest){ record->answering_site, record->host_delay_ms, record->pause_for,
+                                           record->with_articles });
     if (st != ST_OK)
         return st;
 

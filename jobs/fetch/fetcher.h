@@ -1,4 +1,4 @@
-/* fetcher.h - many GETs at once, to addresses that strangers chose, under the guard and the limits of [fetch].
+/* fetcher.h - many requests at once, to addresses that strangers chose, under the guard and the limits of [fetch].
  *
  * fetch.concurrency bounds the transfers that are making progress. One that has gone on for a while is mostly waiting
  * and costs little, so it gives up its place: servers that hang do not hold up those that answer. */
@@ -16,6 +16,9 @@ struct fetch_request {
     const char *accept;
     const char *etag;
     const char *last_modified;
+    const char *secret_header; /* "Name: value". It is dropped for good at a redirect to another origin */
+    const char *form;          /* makes it a POST of these encoded fields, to the target of a redirect too */
+    bool stay;                 /* a redirect is not followed, but is the reply */
 };
 
 struct fetch_reply {
@@ -27,8 +30,11 @@ struct fetch_reply {
     const char *content_type;
     const char *etag;
     const char *last_modified;
-    int64_t retry_after; /* seconds, or -1 */
-    struct span body;    /* expanded. Of an error page, only the start */
+    const char *links;       /* the Link headers, joined by commas */
+    const char *robots_tag;  /* the X-Robots-Tag headers, joined by line ends */
+    const char *redirect_to; /* under `stay`: where the reply points, normalized */
+    int64_t retry_after;     /* seconds, or -1 */
+    struct span body;        /* expanded. Of an error page, only the start */
 };
 
 /* `settings` must outlive it. */

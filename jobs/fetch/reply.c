@@ -1,6 +1,7 @@
 #include "jobs/fetch/reply.h"
 
 #include "app/core/url.h"
+#include "jobs/fetch/schedule.h"
 #include "jobs/parse/discover.h"
 
 static const char *meaning_of(int code)
@@ -35,6 +36,15 @@ enum status reply_check(const struct fetch_reply *reply)
         return ST_OK;
     const char *meaning = discover_is_bot_check(reply->body) ? "blocked by a bot check" : meaning_of(reply->code);
     return status_fail(ST_UNAVAILABLE, "%s (HTTP %d)", meaning, reply->code);
+}
+
+int64_t reply_wait(const struct fetch_reply *reply)
+{
+    if (reply->st != ST_OK || reply->code < 400)
+        return 0;
+    if (reply->retry_after < 0)
+        return reply->code == 429 ? PAUSE_AFTER_BARE_429 : 0;
+    return reply->retry_after < LONGEST_RETRY_AFTER ? reply->retry_after : LONGEST_RETRY_AFTER;
 }
 
 struct feed_input reply_as_input(struct arena *arena, const struct fetch_settings *settings,

@@ -6,6 +6,7 @@
 #include "app/core/gzip.h"
 #include "app/core/url.h"
 #include "jobs/fetch/guard.h"
+#include "jobs/fetch/origin.h"
 
 #define HEADER_MEMORY (2 * MIB)
 #define ERROR_PAGE_KEPT (64 * KIB) /* enough to recognise a bot check */
@@ -37,6 +38,13 @@ static curl_socket_t on_connect(void *context, curlsocktype purpose, struct curl
     return socket(peer->family, peer->socktype | SOCK_CLOEXEC, peer->protocol);
 }
 
+static void join_header(struct buf *joined, char separator, struct span value)
+{
+    if (joined->len)
+        buf_add_char(joined, separator);
+    buf_add_span(joined, value);
+}
+
 static void keep_header(struct transfer *transfer, struct span name, struct span value)
 {
     struct transfer_headers *headers = &transfer->headers;
@@ -51,6 +59,10 @@ static void keep_header(struct transfer *transfer, struct span name, struct span
     for (size_t i = 0; i < COUNT_OF(wanted); i++)
         if (span_is_fold(name, wanted[i].name))
             *wanted[i].field = span_dup(&transfer->arena, value);
+    if (span_is_fold(name, "link"))
+        join_header(&headers->links, ',', value);
+    else if (span_is_fold(name, "x-robots-tag"))
+        join_header(&headers->robots_tag, '\n', value);
 }
 
 static size_t on_header(char *bytes, size_t size, size_t count, void *context)
@@ -58,7 +70,8 @@ static size_t on_header(char *bytes, size_t size, size_t count, void *context)
     struct transfer *transfer = context;
     struct span value = { bytes, size * count };
     if (span_starts(value, "HTTP/")) { /* a new reply: what a 103 or a redirect said is over */
-        transfer->headers = (struct transfer_headers){ 0 };
+        transfer->headers =
+            (struct transfer_headers){ .links = buf_in(&transfer->arena), .robots_tag = buf_in(&transfer->arena) };
         span_cut(&value, " ");
         value = span_trim(value);
         span_to_int(span_cut(&value, " "), 100, 999, &transfer->code);
@@ -90,15 +103,29 @@ static size_t on_body(char *bytes, size_t size, size_t count, void *context)
     return transfer->st == ST_OK ? chunk.len : 0;
 }
 
-static bool add_request_header(struct transfer *transfer, const char *name, const char *value)
+static bool add_header_line(struct transfer *transfer, const char *line)
 {
-    if (!value)
-        return true;
-    const char *line = arena_printf(&transfer->arena, "%s: %s", name, value);
     struct curl_slist *headers = line ? curl_slist_append(transfer->request_headers, line) : NULL;
     if (headers)
         transfer->request_headers = headers;
     return headers != NULL;
+}
+
+static bool add_request_header(struct transfer *transfer, const char *name, const char *value)
+{
+    return !value || add_header_line(transfer, arena_printf(&transfer->arena, "%s: %s", name, value));
+}
+
+static bool set_headers(struct transfer *transfer, const struct fetch_request *request)
+{
+    const bool added = (!request->secret_header || add_header_line(transfer, request->secret_header)) &&
+                       add_request_header(transfer, "Accept", request->accept) &&
+                       add_request_header(transfer, "If-None-Match", request->etag) &&
+                       add_request_header(transfer, "If-Modified-Since", request->last_modified);
+    if (!added)
+        return false;
+    transfer->open_headers = request->secret_header ? transfer->request_headers->next : transfer->request_headers;
+    return curl_easy_setopt(transfer->easy, CURLOPT_HTTPHEADER, transfer->request_headers) == CURLE_OK;
 }
 
 static bool set_trust(CURL *easy, const char *ca_file)
@@ -132,10 +159,8 @@ static bool set_options(struct transfer *transfer, const char *user_agent, const
     return curl_easy_setopt(easy, CURLOPT_PROXY, "") == CURLE_OK &&
            curl_easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, "") == CURLE_OK &&
            curl_easy_setopt(easy, CURLOPT_USERAGENT, user_agent) == CURLE_OK &&
-           set_trust(easy, transfer->settings->ca_file) && add_request_header(transfer, "Accept", request->accept) &&
-           add_request_header(transfer, "If-None-Match", request->etag) &&
-           add_request_header(transfer, "If-Modified-Since", request->last_modified) &&
-           curl_easy_setopt(easy, CURLOPT_HTTPHEADER, transfer->request_headers) == CURLE_OK;
+           set_trust(easy, transfer->settings->ca_file) && set_headers(transfer, request) &&
+           (!request->form || curl_easy_setopt(easy, CURLOPT_COPYPOSTFIELDS, request->form) == CURLE_OK);
 }
 
 static enum status aim_at(struct transfer *transfer, const char *url)
@@ -164,6 +189,7 @@ struct transfer *transfer_create(const struct fetch_settings *settings, const ch
     *transfer = (struct transfer){
         .started_ms = clock_ms(),
         .settings = settings,
+        .stay = request->stay,
         .arena = arena_make(HEADER_MEMORY),
         .easy = curl_easy_init(),
         .body = spool_make(memory_budget),
@@ -211,13 +237,19 @@ static enum status explain(const struct transfer *transfer, CURLcode code)
 
 static enum status follow_redirect(struct transfer *transfer)
 {
-    if (transfer->redirects++ == transfer->settings->max_redirects)
+    if (!transfer->stay && transfer->redirects++ == transfer->settings->max_redirects)
         return status_fail(ST_INVALID, "more than %" PRId64 " redirects (fetch.max_redirects)",
                            transfer->settings->max_redirects);
     const char *target = url_normalize(
         &transfer->arena, url_resolve(&transfer->arena, transfer->url, span_of(transfer->headers.location)));
     if (!target)
         return status_fail(ST_DENIED, "redirected to something other than an http or https address");
+    if (transfer->stay) {
+        transfer->redirect_to = target;
+        return ST_OK;
+    }
+    if (!origin_is_same(transfer->url, target))
+        curl_easy_setopt(transfer->easy, CURLOPT_HTTPHEADER, transfer->open_headers);
     transfer->detoured = transfer->detoured || (transfer->code != 301 && transfer->code != 308);
     if (!transfer->detoured)
         transfer->moved_to = target;
@@ -234,7 +266,7 @@ bool transfer_advance(struct transfer *transfer, CURLcode code)
     if (transfer->st != ST_OK || !is_redirect || text_is_empty(transfer->headers.location))
         return false;
     record_failure(transfer, follow_redirect(transfer));
-    return transfer->st == ST_OK;
+    return transfer->st == ST_OK && !transfer->stay;
 }
 
 /* A validator is sent back as it came, so it must be fit for a header, and for the database. */
@@ -267,6 +299,11 @@ static enum status read_body(const struct transfer *transfer, struct arena *aren
     return st == ST_TOO_LARGE ? too_large(transfer->settings) : st;
 }
 
+static const char *copy_joined(struct arena *arena, const struct buf *joined)
+{
+    return joined->len ? span_dup(arena, buf_span(joined)) : NULL;
+}
+
 void transfer_read_reply(const struct transfer *transfer, struct arena *arena, struct fetch_reply *out)
 {
     *out = (struct fetch_reply){
@@ -278,6 +315,9 @@ void transfer_read_reply(const struct transfer *transfer, struct arena *arena, s
         .content_type = arena_strdup(arena, transfer->headers.content_type),
         .etag = usable_validator(arena, transfer->headers.etag),
         .last_modified = usable_validator(arena, transfer->headers.last_modified),
+        .links = copy_joined(arena, &transfer->headers.links),
+        .robots_tag = copy_joined(arena, &transfer->headers.robots_tag),
+        .redirect_to = arena_strdup(arena, transfer->redirect_to),
         .retry_after = retry_after_seconds(&transfer->headers),
         .body = span_of(NULL),
     };

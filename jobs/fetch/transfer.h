@@ -1,4 +1,4 @@
-/* transfer.h - one GET on libcurl, from its first request to the end of its redirects. Driven by fetcher.c.
+/* transfer.h - one request on libcurl, from its first request to the end of its redirects. Driven by fetcher.c.
  *
  * We follow redirects ourselves, to put each through the guard and to tell the permanent from the temporary. */
 #ifndef TIDINGS_FETCH_TRANSFER_H
@@ -16,6 +16,8 @@ struct transfer_headers {
     const char *location;
     const char *retry_after;
     const char *date;
+    struct buf links;
+    struct buf robots_tag;
 };
 
 struct transfer {
@@ -28,7 +30,10 @@ struct transfer {
     CURL *easy;
     struct curl_slist *request_headers;
     const char *url;
+    struct curl_slist *open_headers; /* the tail of that list: all but the secret one */
     const char *moved_to;
+    const char *redirect_to;
+    bool stay;
     int64_t redirects;
     bool detoured; /* a redirect was temporary, so no later one moves the source */
     bool refused;  /* by the guard */

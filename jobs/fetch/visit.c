@@ -76,10 +76,7 @@ static enum status record_failure(const struct conclusion *conclusion, const cha
     if (code / 100 == 2) /* or the next 304 would pass for good news */
         memory.etag = memory.last_modified = NULL;
 
-    int64_t wait = code >= 400 && reply->retry_after > 0 ? reply->retry_after : 0;
-    if (code == 429 && reply->retry_after < 0)
-        wait = PAUSE_AFTER_BARE_429;
-    wait = wait < LONGEST_RETRY_AFTER ? wait : LONGEST_RETRY_AFTER;
+    const int64_t wait = reply_wait(reply);
     if (code == 410)
         cause = arena_printf(conclusion->arena, "%s; retired", cause);
     else if (wait)
