@@ -12,6 +12,7 @@ extern const struct command *const story_commands[];
 extern const struct command *const job_commands[];
 extern const struct command *const operator_commands[];
 extern const struct command *const account_commands[];
+extern const struct command *const notify_commands[];
 extern const struct command *const like_commands[];
 extern const struct command *const file_commands[];
 
@@ -21,6 +22,8 @@ extern const struct command command_index;
 extern const struct command command_thumbs;
 extern const struct command command_rank;
 extern const struct command command_prune;
+extern const struct command command_send;
+extern const struct command command_errands;
 extern const struct command command_drain;
 extern const struct command command_run;
 extern const struct command command_migrate;

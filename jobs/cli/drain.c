@@ -2,8 +2,8 @@
 #include "jobs/cli/job_options.h"
 
 /* Each makes work only for those after it. */
-static cli_job *const jobs[] = { cli_job_ingest, cli_job_thumbs, cli_job_prune, cli_job_rank,
-                                 cli_job_index_if_possible };
+static cli_job *const jobs[] = { cli_job_errands,           cli_job_ingest, cli_job_thumbs, cli_job_prune, cli_job_rank,
+                                 cli_job_index_if_possible, cli_job_send };
 
 static enum status drain(struct cli *cli)
 {

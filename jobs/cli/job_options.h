@@ -19,7 +19,7 @@ enum status cli_start_job(struct cli *cli, bool follow, struct job *out);
 
 /* Each does what is due, and stays if the job follows. Unless --quiet, it ends with one line of what it did. */
 typedef enum status cli_job(struct cli *cli, const struct job *job);
-cli_job cli_job_ingest, cli_job_thumbs, cli_job_rank, cli_job_prune;
+cli_job cli_job_ingest, cli_job_thumbs, cli_job_rank, cli_job_prune, cli_job_send, cli_job_errands;
 
 /* As `index`, but it passes by a Redis that is down: readers go without it, and its outbox waits. */
 cli_job cli_job_index_if_possible;

@@ -12,8 +12,8 @@ enum { EXIT_DONE, EXIT_FAILED, EXIT_WRONG_CALL };
 
 /* In the order of the help. */
 static const struct command *const *const tables[] = {
-    publisher_commands, intake_commands,   editorial_commands, topic_commands, story_commands,
-    job_commands,       operator_commands, account_commands,   like_commands,  file_commands,
+    publisher_commands, intake_commands,  editorial_commands, topic_commands, story_commands, job_commands,
+    operator_commands,  account_commands, notify_commands,    like_commands,  file_commands,
 };
 
 /* NULL past the last. */

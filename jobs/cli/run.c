@@ -28,6 +28,8 @@ static const struct schedule_line schedule[] = {
     { "rank", NULL },
     { "index", NULL },
     { "prune", NULL },
+    { "send", NULL },
+    { "errands", NULL },
 };
 /* clang-format on */
 

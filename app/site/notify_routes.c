@@ -1,0 +1,3 @@
+#include "app/site/notify_routes.h"
+
+const struct route notify_routes[] = { { 0 } };

@@ -1,0 +1,2 @@
+-- Subscribers, campaigns and deliveries.
+SELECT;
