@@ -14,7 +14,8 @@ struct retrain_totals {
     size_t articles; /* whose categories or labels changed, or that a rule dropped */
 };
 
-/* Does what is due and adds to *totals; it does not follow. Call it outside a transaction. It uses memory of its own. */
+/* Does what is due and adds to *totals; it does not follow. Call it outside a transaction. It uses memory of its own.
+ */
 enum status topics_retrain(struct db *db, const struct settings *settings, const struct job *job,
                            struct retrain_totals *totals);
 
