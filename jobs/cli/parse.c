@@ -1,10 +1,7 @@
-#include "app/core/file.h"
-#include "app/core/gzip.h"
-#include "app/core/url.h"
 #include "jobs/cli/commands.h"
 #include "jobs/cli/item_json.h"
+#include "jobs/cli/saved_reply.h"
 #include "jobs/parse/feed.h"
-#include "jobs/parse/timezone.h"
 
 #define LARGEST_FILE (64 * MIB)
 
@@ -13,25 +10,20 @@ enum { MOST_ITEMS = 50000 };
 static enum status parse(struct cli *cli)
 {
     const char *path = cli->args.items[0];
-    struct feed_input input = {
-        .url = cli_option(cli, "url"),
-        .content_type = cli_option(cli, "content-type"),
-        .timezone = cli_option(cli, "timezone"),
-        .max_items = MOST_ITEMS,
-    };
-    if (!url_is_web(input.url))
-        return cli_blame_call(cli, status_fail(ST_INVALID, "--url must give the http(s) address of the feed"));
-    enum status st = input.timezone ? cli_blame_call(cli, timezone_check(input.timezone)) : ST_OK;
-    if (st == ST_OK)
-        st = file_read(cli->arena, path, LARGEST_FILE, &input.body);
+    struct page_input reply;
+    enum status st = saved_reply_read(cli, "feed", LARGEST_FILE, &reply);
     if (st != ST_OK)
         return st;
 
+    const struct feed_input input = {
+        .body = reply.body,
+        .url = reply.url,
+        .content_type = reply.content_type,
+        .timezone = reply.timezone,
+        .max_items = MOST_ITEMS,
+    };
     struct feed feed;
-    if (gzip_is_compressed(input.body))
-        st = gzip_expand(cli->arena, input.body, LARGEST_FILE, &input.body);
-    if (st == ST_OK)
-        st = feed_parse(cli->arena, &input, &feed);
+    st = feed_parse(cli->arena, &input, &feed);
     if (st != ST_OK)
         return status_wrap(st, "%s", path);
     for (size_t i = 0; i < feed.count && st == ST_OK; i++) {
@@ -51,9 +43,5 @@ const struct command command_parse = {
     .max_args = 1,
     .needs = NEEDS_NOTHING,
     .run = parse,
-    .options = {
-        { "url", "URL", "where the file came from; relative links resolve against it" },
-        { "content-type", "TYPE", "the Content-Type that it was served with" },
-        { "timezone", "ZONE", "for dates that give none, such as Europe/Prague (default: UTC)" },
-    },
+    .options = { SAVED_REPLY_OPTIONS },
 };

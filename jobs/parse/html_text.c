@@ -11,7 +11,7 @@ enum {
     END_TAG_REACH = 512, /* how far to look for the end tag that shows an unknown word to be an element */
 };
 
-static bool is_inline(GumboTag tag)
+bool html_text_is_inline(GumboTag tag)
 {
     /* clang-format off */
     switch (tag) {
@@ -116,7 +116,7 @@ static void add_visible(struct buf *out, struct span html, size_t enough, bool w
         } else if (token.tag == GUMBO_TAG_IMG) {
             add_emoji(out, &token);
         } else {
-            if (!is_inline(token.tag))
+            if (!html_text_is_inline(token.tag))
                 add_space(out);
             if (skips_asides && token.kind == HTML_START && is_aside(token.tag) &&
                 !span_ends_fold(token.attributes, "/") && !(with_captions && token.tag == GUMBO_TAG_FIGCAPTION))

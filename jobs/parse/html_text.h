@@ -2,6 +2,8 @@
 #ifndef TIDINGS_PARSE_HTML_TEXT_H
 #define TIDINGS_PARSE_HTML_TEXT_H
 
+#include <gumbo.h>
+
 #include "app/core/text.h"
 
 enum text_kind {
@@ -13,6 +15,9 @@ enum text_kind {
 /* The words that a reader would see, as utf8_line() gives them; NULL if there are none. Reading stops soon after
  * `max_chars`. Captions count only when there is nothing else. */
 const char *html_text_line(struct arena *arena, struct span text, enum text_kind kind, size_t max_chars);
+
+/* Whether a word may run on through such an element. */
+bool html_text_is_inline(GumboTag tag);
 
 /* Whether `text` holds an HTML end tag, a line break, or a start tag with an attribute. */
 bool html_text_has_markup(struct span text);
