@@ -4,6 +4,8 @@
 #include "jobs/parse/scan.h"
 
 enum {
+    FIRST_YEAR = 1990,
+    LAST_YEAR = 2099,
     ID_DIGITS = 5,
     CODE_LEN = 8, /* of an id with letters in it */
     SLUG_WORDS = 4,
@@ -16,7 +18,7 @@ static const char *const listings[] = {
     "tag", "tags", "topic", "topics", "thema", "themen", "tema", "temas", "etiqueta", "sujet", "label", "keyword",
     "category", "categories", "categoria", "categorie", "kategorie", "rubrique", "author", "authors", "autor",
     "autoren", "autores", "auteur", "autore", "by", "byline", "contributor", "contributors", "staff", "profile",
-    "profiles", "user", "users",
+    "profiles", "user", "users", "forum", "forums",
 };
 static const char *const services[] = {
     "login", "signin", "sign-in", "signup", "sign-up", "register", "logout", "account", "myaccount", "subscribe",
@@ -34,7 +36,9 @@ static const char *const id_parameters[] = {
     "p", "id", "aid", "nid", "sid", "article", "articleid", "article_id", "story", "storyid", "story_id", "newsid",
     "news_id", "idxno", "post",
 };
-static const char *const listing_parameters[] = { "s", "q", "tag", "cat", "author", "paged", "share", "replytocom" };
+static const char *const listing_parameters[] = { "s", "q", "tag", "cat", "author", "paged", };
+/* Another view of an article, which has a link of its own. */
+static const char *const view_parameters[] = { "comments", "share", "replytocom", "print" };
 /* clang-format on */
 
 static bool is_number(struct span text)
@@ -44,7 +48,7 @@ static bool is_number(struct span text)
 
 static bool is_year(struct span text)
 {
-    return span_to_int(text, 1990, 2099, &(int64_t){ 0 });
+    return span_to_int(text, FIRST_YEAR, LAST_YEAR, &(int64_t){ 0 });
 }
 
 /* Without its extension. */
@@ -136,11 +140,21 @@ static struct signs signs_of(struct span path)
     return signs;
 }
 
+static bool is_other_view(struct span query)
+{
+    while (query.len) {
+        struct span parameter = span_cut(&query, "&");
+        if (SPAN_IN(span_cut(&parameter, "="), view_parameters))
+            return true;
+    }
+    return false;
+}
+
 enum article_odds article_url_odds(const char *url)
 {
     const struct url parts = url_split(span_of(url));
     const struct signs signs = signs_of(parts.path);
-    if (signs.is_file || signs.is_service || article_url_is_home(url))
+    if (signs.is_file || signs.is_service || is_other_view(parts.query) || article_url_is_home(url))
         return ARTICLE_NEVER;
     if (signs.has_name_after_date)
         return ARTICLE_LIKELY;
@@ -149,19 +163,27 @@ enum article_odds article_url_odds(const char *url)
     return signs.is_likely ? ARTICLE_LIKELY : odds_of_query(parts.query);
 }
 
+static bool take_number(struct span *rest, size_t digits, int64_t min, int64_t max, int64_t *out)
+{
+    if (!scan_char(rest, '/'))
+        scan_char(rest, '-');
+    struct span head = scan_head(*rest, digits);
+    return span_to_int(scan_take(rest, scan_while(&head, ascii_is_digit).len), min, max, out);
+}
+
 const char *article_url_day(struct arena *arena, const char *url)
 {
-    for (struct span path = url_split(span_of(url)).path; path.len;) {
-        const struct span year = scan_while(&path, ascii_is_digit);
-        struct span rest = span_skip(path, 1);
-        const struct span month = scan_while(&rest, ascii_is_digit);
-        const bool is_parted = (scan_at(path, 0) == '/' || scan_at(path, 0) == '-') && (scan_char(&rest, '/') || scan_char(&rest, '-'));
-        const struct span day = scan_while(&rest, ascii_is_digit);
-        int64_t m = 0, d = 0;
-        if (is_year(year) && is_parted && span_to_int(month, 1, 12, &m) && span_to_int(day, 1, 31, &d) &&
-            (scan_at(rest, 0) == '/' || scan_at(path, 0) == '-'))
-            return arena_printf(arena, "%.*s-%02d-%02d", SPAN_ARG(year), (int)m, (int)d);
-        scan_take(&path, 1);
+    for (struct span path = url_split(span_of(url)).path; path.len; span_cut(&path, "/-_")) {
+        struct span rest = path;
+        int64_t year = 0, month = 0, day = 0;
+        if (!take_number(&rest, 4, FIRST_YEAR, LAST_YEAR, &year) || !take_number(&rest, 2, 1, 12, &month))
+            continue;
+        /* "/2026/12/5-ways" has no day, and "/202612/" none either. */
+        const bool by_folders = scan_at(rest, 0) == '/';
+        const bool by_hyphens = scan_at(rest, 0) == '-';
+        if (take_number(&rest, 2, 1, 31, &day) && !ascii_is_digit(scan_at(rest, 0)) &&
+            (by_hyphens || scan_at(rest, 0) == '/') && (by_folders || by_hyphens || path.len - rest.len == 8))
+            return arena_printf(arena, "%d-%02d-%02d", (int)year, (int)month, (int)day);
     }
     return NULL;
 }

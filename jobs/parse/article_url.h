@@ -15,7 +15,7 @@ enum article_odds article_url_odds(const char *url);
 /* "/", "/index.html", "/en/". */
 bool article_url_is_home(const char *url);
 
-/* The day in "/2026/12/25/" or "/2026-12-25-", as "2026-12-25"; NULL if it has none. */
+/* The day in "/2026/12/25/", "/20261225/" or "/2026-12-25-", as "2026-12-25"; NULL if it has none. */
 const char *article_url_day(struct arena *arena, const char *url);
 
 #endif

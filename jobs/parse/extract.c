@@ -56,7 +56,7 @@ static const char *summary_of(const struct reading *reading)
         if (summary && !headline_same(span_of(summary), span_of(reading->title)))
             return summary;
     }
-    return page_body_opening(&reading->page, &reading->body);
+    return page_body_opening(&reading->page, &reading->body, reading->title);
 }
 
 /* Of the statements of one moment, one that gives its zone is better than one that leaves it to us. */
@@ -182,7 +182,8 @@ static bool is_article(const struct reading *reading, const struct item *item)
     const enum article_odds odds = article_url_odds(reading->page.url);
     if (body->prose_bytes >= FULL_TEXT_BYTES && (odds == ARTICLE_LIKELY || body->prose_bytes > TEASER_WEIGHT * body->teasers))
         return true;
-    return (says_so && odds == ARTICLE_LIKELY) || (body->teasers < FEWEST_TEASERS && !body->has_password_field);
+    const bool has_headline = headline_same(span_of(body->main_heading), span_of(item->title));
+    return (odds == ARTICLE_LIKELY && (says_so || has_headline)) || (body->teasers < FEWEST_TEASERS && !body->has_password_field);
 }
 
 static void add_lists(const struct reading *reading, struct item_draft *draft)

@@ -12,7 +12,7 @@ enum {
     LEAD_IN_NODES = 20,  /* how far before the heading its date or picture may be */
     BYLINE_NODES = 20,
     BYLINE_BYTES = 80,
-    DATELINE_REACH = 60, /* nodes after the heading */
+    DATELINE_REACH = 120, /* nodes after the heading */
     MOST_PARAGRAPHS = 50,
 };
 
@@ -80,14 +80,29 @@ void page_body_find(const struct web_page *page, struct page_body *out)
     add_headings(page, true, out);
 }
 
-const char *page_body_opening(const struct web_page *page, const struct page_body *body)
+static struct range range_of(const struct web_page *page, const struct page_body *body, const char *title)
+{
+    node_id heading = 0;
+    for (size_t i = 0; i < body->heading_count && !heading; i++)
+        if (headline_same(span_of(body->headings[i]), span_of(title)))
+            heading = body->heading_nodes[i];
+    for (size_t i = 0; i < body->heading_count && !heading; i++)
+        if (body->headings[i] == body->main_heading)
+            heading = body->heading_nodes[i];
+    const node_id from = heading ? heading : body->text;
+    const node_id end = page->tree.nodes[body->text].end;
+    return (struct range){ from, end > from ? end : page->tree.count };
+}
+
+const char *page_body_opening(const struct web_page *page, const struct page_body *body, const char *title)
 {
     const struct html_node *nodes = page->tree.nodes;
+    const struct range range = range_of(page, body, title);
     struct buf opening = buf_in(page->arena);
     const char *first = NULL;
     size_t paragraphs = 0;
-    for (node_id id = body->text + 1; body->text && id < nodes[body->text].end; id = nodes[id].end) {
-        if (nodes[id].tag != GUMBO_TAG_P || (page->zones[id] & ZONE_NOT_CONTENT))
+    for (node_id id = range.from; body->text && id < range.to; id++) {
+        if (nodes[id].tag != GUMBO_TAG_P || (page->zones[id] & (ZONE_NOT_CONTENT | ZONE_LINK)))
             continue;
         const char *text = html_tree_text(page->arena, &page->tree, id, ITEM_SUMMARY_MAX);
         first = first ? first : text;
@@ -105,20 +120,6 @@ const char *page_body_opening(const struct web_page *page, const struct page_bod
     return first;
 }
 
-static struct range range_of(const struct web_page *page, const struct page_body *body, const char *title)
-{
-    node_id heading = 0;
-    for (size_t i = 0; i < body->heading_count && !heading; i++)
-        if (headline_same(span_of(body->headings[i]), span_of(title)))
-            heading = body->heading_nodes[i];
-    for (size_t i = 0; i < body->heading_count && !heading; i++)
-        if (body->headings[i] == body->main_heading)
-            heading = body->heading_nodes[i];
-    const node_id from = heading ? heading : body->text;
-    const node_id end = page->tree.nodes[body->text].end;
-    return (struct range){ from, end > from ? end : page->tree.count };
-}
-
 static node_id lead_in(struct range range)
 {
     return range.from > LEAD_IN_NODES ? range.from - LEAD_IN_NODES : 0;
@@ -127,14 +128,15 @@ static node_id lead_in(struct range range)
 unix_time page_body_date(const struct web_page *page, const struct page_body *body, const char *title)
 {
     const struct range range = range_of(page, body, title);
-    /* The site's header often shows today's date, and a card's footer the article's. */
-    const unsigned unwanted = ZONE_UNREAD | ZONE_MENU | ZONE_ADVERT;
+    /* The site's header often shows today's date. The zone of the heading itself was misjudged. */
+    const unsigned unwanted = (ZONE_UNREAD | ZONE_MENU | ZONE_ADVERT) & ~(unsigned)page->zones[range.from];
     const node_id near = range.to - range.from > DATELINE_REACH ? range.from + DATELINE_REACH : range.to;
     unix_time time = web_page_date_among(page, range.from, near, unwanted);
     if (time == TIME_NONE)
         time = web_page_date_among(page, lead_in(range), range.to, ZONE_NOT_CONTENT);
     for (node_id id = range.from; time == TIME_NONE && id < near; id++)
-        if (is_prose(page, id) && span_trim(page->tree.nodes[id].source).len < BYLINE_BYTES)
+        if (!html_is_element(&page->tree.nodes[id]) && !(page->zones[id] & (unwanted | ZONE_HEADING | ZONE_LINK)) &&
+            span_trim(page->tree.nodes[id].source).len < BYLINE_BYTES)
             time = web_page_date_of(page, id);
     return time;
 }
@@ -163,7 +165,7 @@ const char *page_body_author(const struct web_page *page, const struct page_body
             continue;
         tries++;
         const char *text = html_tree_text(page->arena, &page->tree, id, ITEM_AUTHOR_MAX);
-        if (text && strlen(text) > strlen("By:") && strlen(text) < BYLINE_BYTES && !strpbrk(text, "0123456789")) {
+        if (text && strlen(text) > strlen("By") && strlen(text) < BYLINE_BYTES && !strpbrk(text, "0123456789:")) {
             author = text;
             end = node->end;
         }

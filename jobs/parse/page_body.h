@@ -19,10 +19,9 @@ struct page_body {
 
 void page_body_find(const struct web_page *page, struct page_body *out);
 
-/* The start of the text, without captions, bylines and the like; NULL if there is none. */
-const char *page_body_opening(const struct web_page *page, const struct page_body *body);
-
-/* These look from just before the heading that shows `title` to the end of the text. */
+/* These look from the heading that shows `title`, or just before it, to the end of the text. The opening is its first
+ * paragraphs, without captions, bylines and the like. */
+const char *page_body_opening(const struct web_page *page, const struct page_body *body, const char *title);
 unix_time page_body_date(const struct web_page *page, const struct page_body *body, const char *title);
 const char *page_body_picture(const struct web_page *page, const struct page_body *body, const char *title);
 const char *page_body_author(const struct web_page *page, const struct page_body *body, const char *title);

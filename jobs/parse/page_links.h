@@ -28,8 +28,8 @@ struct page_links {
     const char *problem;
 };
 
-/* Finding no links is ST_OK. It fails as extract_article() does, or as page_selectors_check() does, or with
- * ST_TOO_LARGE if the selectors cost too much on this page. Everything in *out lives in the arena. */
+/* Finding no links is ST_OK. It fails as extract_article() does, or as page_selectors_check() does.
+ * Everything in *out lives in the arena. */
 enum status page_links(struct arena *arena, const struct page_input *input, const struct page_selectors *selectors,
                        struct page_links *out);
 

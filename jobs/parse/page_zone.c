@@ -2,7 +2,7 @@
 
 #include "jobs/parse/scan.h"
 
-enum { NAMES_REACH = 300 };
+enum { NAMES_REACH = 300, CARD_LINKS_MAX = 3 };
 
 /* clang-format off */
 static const char *const menu_roles[] = { "navigation", "banner", "contentinfo", "menu", "menubar", "search", "dialog" };
@@ -98,13 +98,25 @@ static node_id first_of(const struct html_tree *tree, GumboTag tag)
     return 0;
 }
 
+/* Only the first <header> can be the site's, and not if it heads an article or a card, as many a <div>'s does. */
+static node_id site_header(const struct html_tree *tree)
+{
+    const node_id header = first_of(tree, GUMBO_TAG_HEADER);
+    size_t links = 0;
+    bool has_heading = false;
+    for (node_id id = header; header && id < tree->nodes[header].end; id++) {
+        links += tree->nodes[id].tag == GUMBO_TAG_A;
+        has_heading |= html_is_heading(&tree->nodes[id]) && (tree->nodes[id].tag != GUMBO_TAG_H1 || !links);
+    }
+    return has_heading && links <= CARD_LINKS_MAX ? 0 : header;
+}
+
 const uint8_t *page_zones(struct arena *arena, const struct html_tree *tree)
 {
     uint8_t *zones = arena_alloc(arena, tree->count);
     const node_id body = first_of(tree, GUMBO_TAG_BODY);
     const node_id main_part = first_of(tree, GUMBO_TAG_MAIN);
-    /* Only the first can be the site's: many a card is a <div> with a <header>. */
-    const node_id header = first_of(tree, GUMBO_TAG_HEADER);
+    const node_id header = site_header(tree);
     for (node_id id = 1; zones && id < tree->count; id++) {
         const struct html_node *node = &tree->nodes[id];
         const unsigned around = zones[node->parent];

@@ -183,7 +183,17 @@ unix_time web_page_date_of(const struct web_page *page, node_id node)
         if (time != TIME_NONE)
             return time;
     }
-    return date_parse(span_of(html_tree_text(page->arena, &page->tree, node, DATE_MAX_BYTES)), page->hints);
+    /* "3 May 2026 (updated 4 May)", "3 May 2026 | 5 comments", "City desk · 3 May 2026". */
+    static const char *const marks[] = { "(", "（", "|", "·", "•", "Updated", "updated" };
+    struct span rest = span_of(html_tree_text(page->arena, &page->tree, node, DATE_MAX_BYTES));
+    unix_time time = date_parse(rest, page->hints);
+    while (rest.len && time == TIME_NONE) {
+        size_t first = 0;
+        for (size_t i = 1; i < COUNT_OF(marks); i++)
+            first = scan_offset_of(rest, marks[i]) < scan_offset_of(rest, marks[first]) ? i : first;
+        time = date_parse(scan_past(&rest, marks[first]), page->hints);
+    }
+    return time;
 }
 
 static bool is_named_as_date(const struct html_node *node)
