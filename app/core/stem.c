@@ -34,15 +34,28 @@ static const struct light_rules persian = { "هايشان هايش هايي تر
 
 /* clang-format off */
 static struct stemmer stemmers[] = {
-    { .language = "en" }, { .language = "ar" }, { .language = "ca" }, { .language = "da" }, { .language = "de" },
-    { .language = "el" }, { .language = "es" }, { .language = "eu" }, { .language = "fi" }, { .language = "fr" },
-    { .language = "ga" }, { .language = "hi" }, { .language = "hu" }, { .language = "hy" }, { .language = "id" },
-    { .language = "it" }, { .language = "lt" }, { .language = "ne" }, { .language = "nl" }, { .language = "no" },
-    { .language = "pt" }, { .language = "ro" }, { .language = "ru" }, { .language = "sr" }, { .language = "sv" },
-    { .language = "ta" }, { .language = "tr" }, { .language = "cs", &czech }, { .language = "sk", &czech },
-    { .language = "pl", &polish }, { .language = "uk", &ukrainian }, { .language = "fa", &persian },
+    { .language = "en" }, { .language = "ca" }, { .language = "da" }, { .language = "de" }, { .language = "es" },
+    { .language = "eu" }, { .language = "fi" }, { .language = "fr" }, { .language = "ga" }, { .language = "hu" },
+    { .language = "id" }, { .language = "it" }, { .language = "lt" }, { .language = "nl" }, { .language = "no" },
+    { .language = "pt" }, { .language = "ro" }, { .language = "sv" }, { .language = "tr" }, { .language = "sr" },
+    { .language = "cs", &czech }, { .language = "sk", &czech }, { .language = "pl", &polish },
+
+    { .language = "ar" }, { .language = "el" }, { .language = "hi" }, { .language = "hy" }, { .language = "ne" },
+    { .language = "ru" }, { .language = "ta" }, { .language = "uk", &ukrainian }, { .language = "fa", &persian },
 };
 /* clang-format on */
+
+enum { LATIN_STEMMERS = 23 }; /* the first of them */
+
+struct stemmer *stemmer_latin(size_t index)
+{
+    return index < LATIN_STEMMERS ? &stemmers[index] : NULL;
+}
+
+const char *stemmer_language(const struct stemmer *stemmer)
+{
+    return stemmer->language;
+}
 
 struct stemmer *stemmer_for(const char *language)
 {

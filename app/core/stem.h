@@ -11,6 +11,10 @@ struct stemmer;
 /* By a tag such as "pt-BR". NULL if `language` is, or if there is no stemmer for it. It lasts as the process does. */
 struct stemmer *stemmer_for(const char *language);
 
+/* Those for languages written in Latin letters, by index from 0; NULL past the last. */
+struct stemmer *stemmer_latin(size_t index);
+const char *stemmer_language(const struct stemmer *stemmer);
+
 /* The stem, never empty, lasts until the next call and no longer than `folded`. A NULL stemmer gives `folded`. */
 struct span stem_word(struct stemmer *stemmer, struct span folded);
 

@@ -90,6 +90,14 @@ enum status article_page(struct db *db, struct arena *arena, const struct page_q
     return query->numbered ? page_at(db, arena, query, out) : page_after(db, arena, query, out);
 }
 
+enum status article_list(struct db *db, struct arena *arena, struct int_list ids, struct article_page *out)
+{
+    struct db_rows rows = { 0 };
+    const enum status st =
+        ids.count ? db_query(db, arena, SQL_ARTICLE_LIST, DB_ARGS(db_ints(arena, ids)), &rows) : ST_OK;
+    return st == ST_OK ? read_page(&rows, arena, (int64_t)ids.count, out) : st;
+}
+
 enum status article_url(struct db *db, struct arena *arena, int64_t id, const char **out)
 {
     struct db_row row;

@@ -60,7 +60,16 @@ static inline struct position article_position(const struct article *article)
     return (struct position){ article->published_at, article->id };
 }
 
+/* Whether `a` comes after `b` in a feed. */
+static inline bool position_is_older(struct position a, struct position b)
+{
+    return a.published_at != b.published_at ? a.published_at < b.published_at : a.id < b.id;
+}
+
 enum status article_page(struct db *db, struct arena *arena, const struct page_query *query, struct article_page *out);
+
+/* In the order given, less those that are gone. */
+enum status article_list(struct db *db, struct arena *arena, struct int_list ids, struct article_page *out);
 
 /* From the columns of article_shown, less what its publisher's limit leaves out. */
 void article_read_row(struct db_row *row, struct arena *arena, struct article *out);

@@ -1,0 +1,2 @@
+-- The operator's logo.
+SELECT decode(value, 'base64') AS logo FROM site_option WHERE name = 'logo';
