@@ -1,0 +1,126 @@
+#include "jobs/rank/profile.h"
+
+#include <endian.h>
+#include <math.h>
+
+#include "jobs/rank/terms.h"
+
+enum { TITLE_WORDS = 30, BODY_WORDS = 40, SHORT_WORD = 3 /* letters */ };
+enum { LONGEST_PARTICLE = 4 }; /* that Title Case leaves small: "with", "from" */
+
+/* Beside an ordinary word of the headline. */
+#define NAME_WEIGHT 1.6F
+#define NUMBER_WEIGHT 1.3F
+#define SHORT_WEIGHT 0.75F
+#define BODY_WEIGHT 0.5F
+
+/* A capital marks a name only where most words have none: not in Title Case, and not in capitals throughout. */
+static bool capitals_mark_names(const struct term *terms, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (terms[i].kind == WORD_LETTERS && !terms[i].capitalised && terms[i].written.len > LONGEST_PARTICLE)
+            return true;
+    return false;
+}
+
+static size_t count_letters(struct span word)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < word.len; i++)
+        count += ((unsigned char)word.data[i] & 0xC0) != 0x80;
+    return count;
+}
+
+/* In every language the commonest words are short, which tells on them before a new site has counted any. */
+static float weight_of(const struct term *term, bool is_name)
+{
+    if (is_name)
+        return NAME_WEIGHT;
+    const size_t letters = count_letters(term->written);
+    if (term->kind == WORD_NUMBER)
+        return letters > 1 ? NUMBER_WEIGHT : SHORT_WEIGHT;
+    return letters > (term->kind == WORD_UNSPACED ? 1 : SHORT_WORD) ? 1 : SHORT_WEIGHT;
+}
+
+static void add_term(struct profile *profile, struct profile_term term)
+{
+    for (size_t i = 0; i < profile->count; i++) {
+        if (profile->terms[i].key == term.key) {
+            profile->terms[i].weight = fmaxf(profile->terms[i].weight, term.weight);
+            return;
+        }
+    }
+    if (profile->count < PROFILE_TERMS_MAX)
+        profile->terms[profile->count++] = term;
+}
+
+static size_t add_text(struct profile *profile, struct span text, const char *language, size_t words, float weight)
+{
+    struct term terms[BODY_WORDS];
+    const size_t count = terms_read(text, language, terms, words);
+    const bool has_names = capitals_mark_names(terms, count);
+    for (size_t i = 0; i < count; i++) {
+        const bool is_name = has_names && i > 0 && terms[i].capitalised && terms[i].written.len > 1;
+        add_term(profile, (struct profile_term){ (uint32_t)terms[i].stem, weight * weight_of(&terms[i], is_name) });
+    }
+    return count;
+}
+
+void profile_of_article(const struct article_text *article, struct profile *out)
+{
+    *out = (struct profile){ article->id,        1, article->publisher, article->published_at, article->published_at,
+                             .terms = out->terms };
+    /* Mostly a headline of names, which should have the stems that they have in other headlines. */
+    const char *language = article->language ? article->language : "en";
+    add_text(out, article->title, language, TITLE_WORDS, 1);
+    const size_t read = add_text(out, article->summary, language, BODY_WORDS, BODY_WEIGHT);
+    add_text(out, article->content, language, BODY_WORDS - read, BODY_WEIGHT);
+}
+
+/* Four numbers of 64 bits, then a key and a float for each term; all little-endian. */
+enum { PACKED_NUMBERS = 4, PACKED_SIZE = sizeof(uint64_t) };
+
+static void put(struct buf *out, uint64_t value)
+{
+    value = htole64(value);
+    buf_add(out, &value, sizeof value);
+}
+
+static uint64_t get(struct span bytes, size_t index)
+{
+    uint64_t value;
+    memcpy(&value, bytes.data + index * sizeof value, sizeof value);
+    return le64toh(value);
+}
+
+void profile_pack(const struct profile *profile, struct buf *out)
+{
+    put(out, (uint64_t)profile->articles);
+    put(out, (uint64_t)profile->publisher);
+    put(out, (uint64_t)profile->mean_at);
+    put(out, (uint64_t)profile->latest_at);
+    for (size_t i = 0; i < profile->count; i++) {
+        uint32_t weight;
+        memcpy(&weight, &profile->terms[i].weight, sizeof weight);
+        put(out, (uint64_t)weight << 32 | profile->terms[i].key);
+    }
+}
+
+bool profile_unpack(struct span bytes, struct profile *out)
+{
+    const size_t numbers = bytes.len / PACKED_SIZE;
+    if (bytes.len % PACKED_SIZE || numbers < PACKED_NUMBERS || numbers > PACKED_NUMBERS + PROFILE_TERMS_MAX)
+        return false;
+    out->articles = (int64_t)get(bytes, 0);
+    out->publisher = (int64_t)get(bytes, 1);
+    out->mean_at = (unix_time)get(bytes, 2);
+    out->latest_at = (unix_time)get(bytes, 3);
+    out->count = numbers - PACKED_NUMBERS;
+    for (size_t i = 0; i < out->count; i++) {
+        const uint64_t packed = get(bytes, PACKED_NUMBERS + i);
+        const uint32_t weight = (uint32_t)(packed >> 32);
+        out->terms[i].key = (uint32_t)packed;
+        memcpy(&out->terms[i].weight, &weight, sizeof weight);
+    }
+    return out->articles > 0;
+}

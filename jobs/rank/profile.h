@@ -1,0 +1,42 @@
+/* profile.h - what the clusterer knows of a story: its weightiest words, and when and by whom it was covered. No I/O.
+ */
+#ifndef TIDINGS_RANK_PROFILE_H
+#define TIDINGS_RANK_PROFILE_H
+
+#include "app/core/clock.h"
+
+enum { PROFILE_TERMS_MAX = 48 };
+
+struct profile_term {
+    uint32_t key; /* a hash of the stem */
+    float weight; /* summed over the story's articles */
+};
+
+struct profile {
+    int64_t id;
+    int64_t articles;
+    int64_t publisher; /* 0 if there are several */
+    unix_time mean_at; /* of its articles */
+    unix_time latest_at;
+    size_t count;
+    struct profile_term *terms; /* room for PROFILE_TERMS_MAX is the caller's to give */
+};
+
+struct article_text {
+    int64_t id;
+    int64_t publisher; /* not 0 */
+    unix_time published_at;
+    const char *language; /* may be NULL */
+    struct span title, summary, content;
+};
+
+/* The story of this one article. Only the start of each text is read, so the cost has a bound. */
+void profile_of_article(const struct article_text *article, struct profile *out);
+
+/* As bytes that are the same on every machine. The id is not among them. */
+void profile_pack(const struct profile *profile, struct buf *out);
+
+/* False if `bytes` is not what profile_pack() writes. */
+bool profile_unpack(struct span bytes, struct profile *out);
+
+#endif
