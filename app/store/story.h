@@ -31,7 +31,8 @@ enum story_order {
 /* A place in one edition of one view. All zero is the start of the latest. */
 struct story_position {
     int64_t edition;
-    int64_t passed;        /* how many of the edition's places are behind */
+    int64_t pins;          /* the number of the latest change to them when paging began */
+    int64_t passed;        /* how many of the pins and the edition's places are behind */
     int64_t newest_id;     /* of any article when paging began */
     struct position after; /* among the stories that follow the edition's; an id of 0 before those */
 };
@@ -67,7 +68,7 @@ struct story_entry {
 
 struct story_coverage {
     struct story story;                /* its id differs from the one asked for after a merge */
-    const struct story_entry *entries; /* oldest first; of the first article and the newest, STORY_COVERAGE_MAX in all */
+    const struct story_entry *entries; /* oldest first; past STORY_COVERAGE_MAX articles, the first and the newest */
     size_t count;
 };
 

@@ -1,0 +1,2 @@
+-- How many publishers there are.
+SELECT count(*) FROM publisher;
