@@ -12,6 +12,9 @@
 #define LARGEST_FILE (256 * KIB)
 #define AT(field) offsetof(struct settings, field)
 
+static const char *const mail_tls_names[] = { "auto", "required", "off", NULL };
+static const char *const alert_modes[] = { "off", "propose", "send", NULL };
+
 /* clang-format off */
 static const struct setting table[] = {
     { "site.url",              SETTING_URL,        AT(site.url),              .fallback = "http://localhost" },
@@ -71,6 +74,7 @@ static const struct setting table[] = {
     { "retention.articles",    SETTING_COUNT,      AT(retention.article_days),.fallback = "365", 0, 36500 },
     { "retention.tasks",       SETTING_COUNT,      AT(retention.task_days),   .fallback = "7", 1, 365 },
     { "retention.profiles",    SETTING_COUNT,      AT(retention.profile_days),.fallback = "365", 1, 36500 },
+    { "retention.deliveries",  SETTING_COUNT,      AT(retention.delivery_days),   .fallback = "90", 1, 36500 },
 
     { "rank.categories",       SETTING_WORDS,      AT(rank.categories),       .fallback = "" },
     { "rank.story_days",       SETTING_COUNT,      AT(rank.story_days),       .fallback = "4", 2, 14 },
@@ -83,6 +87,38 @@ static const struct setting table[] = {
     { "likes.vote_rate",       SETTING_COUNT,      AT(likes.vote_rate),       .fallback = "120", 0, INT32_MAX },
     { "likes.metrics_key",     SETTING_SECRET,     AT(likes.metrics_key),     .fallback = "" },
     { "likes.log_file",        SETTING_TEXT,       AT(likes.log_file),        .fallback = "" },
+
+    { "mail.url",              SETTING_SECRET,     AT(mail.url),                  .fallback = "" },
+    { "mail.from",             SETTING_TEXT,       AT(mail.from),                 .fallback = "" },
+    { "mail.reply_to",         SETTING_TEXT,       AT(mail.reply_to),             .fallback = "" },
+    { "mail.footer",           SETTING_TEXT,       AT(mail.footer),               .fallback = "" },
+    { "mail.tls",              SETTING_CHOICE,     AT(mail.tls), .fallback = "auto", .choices = mail_tls_names },
+    { "mail.connections",      SETTING_COUNT,      AT(mail.connections),          .fallback = "8", 1, 50 },
+    { "mail.hourly_quota",     SETTING_COUNT,      AT(mail.hourly_quota),         .fallback = "0", 0, INT32_MAX },
+    { "mail.daily_quota",      SETTING_COUNT,      AT(mail.daily_quota),          .fallback = "0", 0, INT32_MAX },
+    { "mail.max_bounces",      SETTING_COUNT,      AT(mail.max_bounces),          .fallback = "100", 1, 1000 },
+    { "mail.max_complaints",   SETTING_COUNT,      AT(mail.max_complaints),       .fallback = "3", 1, 1000 },
+    { "mail.sendgrid_key",     SETTING_TEXT,       AT(mail.sendgrid_key),         .fallback = "" },
+
+    { "push.enabled",          SETTING_SWITCH,     AT(push.enabled),              .fallback = "on" },
+    { "push.private_key",      SETTING_SECRET,     AT(push.private_key),          .fallback = "" },
+    { "push.contact",          SETTING_TEXT,       AT(push.contact),              .fallback = "" },
+    { "fcm.key_file",          SETTING_TEXT,       AT(fcm.key_file),              .fallback = "" },
+    { "fcm.url",               SETTING_URL,        AT(fcm.url),            .fallback = "https://fcm.googleapis.com" },
+    { "gateway.url",           SETTING_SECRET,     AT(gateway.url),               .fallback = "" },
+    { "gateway.secret",        SETTING_SECRET,     AT(gateway.secret),            .fallback = "" },
+
+    { "notify.lease",          SETTING_SECONDS,    AT(notify.lease_ms),           .fallback = "60", 500, 3600000 },
+    { "notify.timeout",        SETTING_SECONDS,    AT(notify.timeout_ms),         .fallback = "30", 100, 600000 },
+    { "notify.backoff",        SETTING_COUNT,      AT(notify.backoff),            .fallback = "10", 0, 3600 },
+    { "notify.mail_rate",      SETTING_COUNT,      AT(notify.mail_rate),          .fallback = "200", 0, INT32_MAX },
+    { "notify.push_rate",      SETTING_COUNT,      AT(notify.push_rate),          .fallback = "5000", 0, INT32_MAX },
+    { "notify.fcm_rate",       SETTING_COUNT,      AT(notify.fcm_rate),           .fallback = "9000", 0, INT32_MAX },
+    { "notify.gateway_rate",   SETTING_COUNT,      AT(notify.gateway_rate),       .fallback = "0", 0, INT32_MAX },
+    { "notify.tracking",       SETTING_SWITCH,     AT(notify.tracking),           .fallback = "on" },
+    { "notify.alerts",         SETTING_CHOICE,     AT(notify.alerts), .fallback = "propose", .choices = alert_modes },
+    { "notify.alerts_by_mail", SETTING_SWITCH,     AT(notify.alerts_by_mail),     .fallback = "off" },
+    { "notify.alert_lifetime", SETTING_SECONDS,    AT(notify.alert_lifetime_ms),  .fallback = "3600", 1000, 86400000 },
 
     { "log.level",             SETTING_CHOICE,     AT(log.level), .fallback = "info", .choices = log_level_names },
     { "log.file",              SETTING_TEXT,       AT(log.file),              .fallback = "" },

@@ -85,6 +85,7 @@ struct retention_settings {
     int64_t article_days;
     int64_t task_days;
     int64_t profile_days;
+    int64_t delivery_days;
 };
 
 struct rank_settings {
@@ -101,6 +102,49 @@ struct like_settings {
     int64_t vote_rate;
     const char *metrics_key;
     const char *log_file;
+};
+
+enum mail_tls { MAIL_TLS_AUTO, MAIL_TLS_REQUIRED, MAIL_TLS_OFF };
+
+struct mail_settings {
+    const char *url;
+    const char *from;
+    const char *reply_to;
+    const char *footer;
+    int64_t tls; /* an enum mail_tls */
+    int64_t connections;
+    int64_t hourly_quota, daily_quota;
+    int64_t max_bounces, max_complaints; /* in a thousand */
+    const char *sendgrid_key;
+};
+
+struct push_settings {
+    bool enabled;
+    const char *private_key;
+    const char *contact;
+};
+
+struct fcm_settings {
+    const char *key_file;
+    const char *url; /* with no closing slash */
+};
+
+struct gateway_settings {
+    const char *url;
+    const char *secret;
+};
+
+enum alert_mode { ALERTS_OFF, ALERTS_PROPOSE, ALERTS_SEND };
+
+struct notify_settings {
+    int64_t lease_ms;
+    int64_t timeout_ms;
+    int64_t backoff;                                      /* seconds */
+    int64_t mail_rate, push_rate, fcm_rate, gateway_rate; /* messages a second; 0 for no limit */
+    bool tracking;
+    int64_t alerts; /* an enum alert_mode */
+    bool alerts_by_mail;
+    int64_t alert_lifetime_ms;
 };
 
 struct log_settings {
@@ -123,6 +167,11 @@ struct settings {
     struct retention_settings retention;
     struct rank_settings rank;
     struct like_settings likes;
+    struct mail_settings mail;
+    struct push_settings push;
+    struct fcm_settings fcm;
+    struct gateway_settings gateway;
+    struct notify_settings notify;
     struct log_settings log;
 };
 

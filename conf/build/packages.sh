@@ -46,6 +46,7 @@ test   libcmocka-dev                          library cmocka
 test   python3-pytest                         python  pytest
 test   python3-psycopg2                       python  psycopg2
 test   python3-feedparser                     python  feedparser
+test   python3-aiosmtpd                       python  aiosmtpd
 test   python3-selenium                       python  selenium
 test   chromium|chromium-browser              command chromium chromium-browser
 test   chromium-driver|chromium-chromedriver  command chromedriver
