@@ -1,6 +1,5 @@
 #include <stdio.h>
 
-#include "app/core/shared.h"
 #include "jobs/cli/commands.h"
 #include "jobs/cli/job_options.h"
 #include "jobs/cli/progress.h"
@@ -29,15 +28,6 @@ static void show_batch(void *context)
 static enum status run_round(void *context)
 {
     return indexer_run(context);
-}
-
-/* Whoever runs a job by hand looks at the site next, and should not be shown a page from before. */
-static void expire_pages(const struct settings *settings)
-{
-    struct shared *shared = shared_open_existing(settings);
-    if (shared)
-        shared->pages_after_ms = clock_now_ms();
-    shared_close(shared);
 }
 
 static enum status report(const struct cli *cli, const struct index_round *round)
@@ -79,7 +69,7 @@ static enum status run_index(struct cli *cli, const struct job *job, enum index_
     redis_close(indexing.round.redis);
     progress_clear(&indexing.progress);
     if (!job->follow)
-        expire_pages(&cli->settings);
+        cli_expire_pages(cli);
     return st == ST_OK && !cli_option(cli, "quiet") ? report(cli, &indexing.round) : st;
 }
 

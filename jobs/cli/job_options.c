@@ -1,5 +1,7 @@
 #include "jobs/cli/job_options.h"
 
+#include "app/core/shared.h"
+
 enum { FIRST_PAUSE_MS = 250, LONGEST_PAUSE_MS = 1000, LOG_EVERY_MS = 60000 };
 
 enum status cli_start_job(struct cli *cli, bool follow, struct job *out)
@@ -33,4 +35,12 @@ enum status cli_keep_at(const struct job *job, enum status (*round)(void *contex
         if (job_was_signalled())
             return ST_OK;
     }
+}
+
+void cli_expire_pages(const struct cli *cli)
+{
+    struct shared *shared = shared_open_existing(&cli->settings);
+    if (shared)
+        shared->pages_after_ms = clock_now_ms();
+    shared_close(shared);
 }

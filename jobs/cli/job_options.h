@@ -30,4 +30,7 @@ enum status cli_run_job(struct cli *cli, cli_job *work);
 /* Runs `round` once. A job that follows outlasts an outage: it logs ST_UNAVAILABLE, waits, and runs `round` again. */
 enum status cli_keep_at(const struct job *job, enum status (*round)(void *context), void *context);
 
+/* Whoever runs a job by hand looks at the site next, and should not be shown a page from before. */
+void cli_expire_pages(const struct cli *cli);
+
 #endif

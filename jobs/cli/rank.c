@@ -95,6 +95,8 @@ enum status cli_job_rank(struct cli *cli, const struct job *job)
     const enum status st = cli_keep_at(job, do_rounds, &ranker);
     gathering_forget(&ranker.gathering);
     progress_clear(&ranker.progress);
+    if (!job->follow)
+        cli_expire_pages(cli);
     return st == ST_OK && !cli_option(cli, "quiet") ? report(&ranker) : st;
 }
 

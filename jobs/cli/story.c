@@ -13,6 +13,7 @@ static enum status mark(struct cli *cli, enum story_mark what, const char *done)
     const enum status st = story_mark(cli->db, cli->arena, id, what, &id);
     if (st != ST_OK)
         return st;
+    cli_expire_pages(cli);
     if (!cli->json) {
         printf("Story %" PRId64 " is %s.\n", id, done);
         return ST_OK;
