@@ -1,0 +1,2 @@
+-- The argument is that of picture_condemn().
+SELECT picture_condemn($1);

@@ -1,0 +1,2 @@
+-- Locks the picture $1.
+SELECT stored FROM picture WHERE name = $1 FOR UPDATE;
