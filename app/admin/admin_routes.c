@@ -1,3 +1,20 @@
 #include "app/admin/admin_routes.h"
 
-const struct route admin_routes[] = { { 0 } };
+#include "app/admin/screen.h"
+#include "app/admin/sign_in.h"
+#include "app/http/access.h"
+
+static enum status go_to_front(struct request *req)
+{
+    return screen_redirect(req, CONSOLE_PATH);
+}
+
+/* clang-format off */
+const struct route admin_routes[] = {
+    { HTTP_GET,  "/admin/",         go_to_front,  ACCESS_MEMBER },
+    { HTTP_GET,  "/admin/sign-in",  sign_in_page, ACCESS_GUEST },
+    { HTTP_POST, "/admin/sign-in",  sign_in,      ACCESS_GUEST },
+    { HTTP_POST, "/admin/sign-out", sign_out,     ACCESS_MEMBER },
+    { 0 },
+};
+/* clang-format on */

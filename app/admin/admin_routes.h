@@ -1,4 +1,4 @@
-/* admin_routes.h - the console and the operator's API. */
+/* admin_routes.h - those of the console's routes that no operation or page declares; console.h gives the rest. */
 #ifndef TIDINGS_ADMIN_ADMIN_ROUTES_H
 #define TIDINGS_ADMIN_ADMIN_ROUTES_H
 

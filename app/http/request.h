@@ -6,8 +6,10 @@
 #define TIDINGS_HTTP_REQUEST_H
 
 #include "app/core/settings.h"
+#include "app/http/form.h"
 #include "app/http/gateway.h"
 #include "app/http/geo.h"
+#include "app/store/member.h"
 #include "app/store/stores.h"
 
 #define TYPE_HTML "text/html; charset=utf-8"
@@ -79,6 +81,12 @@ struct request {
     int64_t path_id;       /* the route's {id} */
     struct span path_name; /* the route's {name}, as it was sent */
     struct span content;   /* the request's body; a NUL follows it */
+
+    const struct route *const *routes; /* all the program's tables */
+    const struct route *route;         /* the one that matched */
+    struct member member;              /* who asks; all zero on a public route */
+    struct form form;                  /* what was posted, on a route below /admin */
+    const struct submission *posted;   /* the console's: what came of the form that this page answers */
 
     enum http_status status;   /* on failure, set it only where the enum status does not say enough */
     const char *content_type;  /* NULL if there is no body */

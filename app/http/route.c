@@ -1,7 +1,13 @@
 #include "app/http/route.h"
 
+#include <stdio.h>
+
+#include "app/http/access.h"
 #include "app/http/query.h"
 #include "app/http/rate_limit.h"
+
+#define LARGEST_BODY MIB
+#define LARGEST_UPLOAD (8 * MIB)
 
 static struct span take_while(struct span *rest, bool (*belongs)(char c))
 {
@@ -59,13 +65,21 @@ static enum status run_route(const struct route *route, struct request *req)
         req->status = HTTP_URI_TOO_LONG;
         return status_fail(ST_TOO_LARGE, "the query is longer than %d bytes", QUERY_MAX);
     }
-    const enum status st = route->access == ACCESS_UNLIMITED ? ST_OK : rate_limit_check(req);
+    enum status st = route->access == ACCESS_UNLIMITED || req->route ? ST_OK : rate_limit_check(req);
+    req->route = route;
+    if (st == ST_OK && route->access >= ACCESS_GUEST) {
+        bool admitted = false;
+        st = access_check(req, &admitted);
+        if (!admitted)
+            return st;
+    }
     return st == ST_OK ? route->handler(req) : st;
 }
 
 enum status route_dispatch(const struct route *const *tables, struct request *req)
 {
     unsigned allowed = 0;
+    req->routes = tables;
     for (; *tables; tables++) {
         for (const struct route *route = *tables; route->path; route++) {
             if (!path_matches(route->path, req))
@@ -83,4 +97,29 @@ enum status route_dispatch(const struct route *const *tables, struct request *re
         return answer_preflight(req);
     req->status = HTTP_METHOD_NOT_ALLOWED;
     return status_fail(ST_INVALID, "this address does not take that method");
+}
+
+enum status route_redispatch(struct request *req, struct span target)
+{
+    req->method = HTTP_GET;
+    req->path_id = 0;
+    req->path = span_cut(&target, "?");
+    req->query = target;
+    return route_dispatch(req->routes, req);
+}
+
+size_t route_largest_body(const struct route *const *tables, struct request *req)
+{
+    for (; req->method == HTTP_POST && *tables; tables++)
+        for (const struct route *route = *tables; route->path; route++)
+            if (route->method == HTTP_POST && path_matches(route->path, req))
+                return route->access >= ACCESS_MEMBER ? LARGEST_UPLOAD : LARGEST_BODY;
+    return LARGEST_BODY;
+}
+
+void route_print(const struct route *const *tables)
+{
+    for (; *tables; tables++)
+        for (const struct route *route = *tables; route->path; route++)
+            printf("%-6s %-44s %s\n", http_method_name(route->method), route->path, access_name(route->access));
 }

@@ -8,6 +8,14 @@ enum route_access {
     ACCESS_PUBLIC,
     ACCESS_ANY_ORIGIN, /* public, and open to scripts on other sites */
     ACCESS_UNLIMITED,  /* public, and outside the rate limit: a balancer must never be refused its check */
+
+    /* access.h enforces the rest: by a session and its CSRF token below /admin, and elsewhere by an API key. */
+    ACCESS_GUEST,  /* anyone, but a POST must come from our own form: signing in */
+    ACCESS_MEMBER, /* any account or key */
+    ACCESS_READ,   /* and these, whoever has the scope of that name */
+    ACCESS_EDIT,
+    ACCESS_CAMPAIGNS,
+    ACCESS_ADMIN,
 };
 
 struct route {
@@ -20,5 +28,14 @@ struct route {
 /* Runs the request's handler. Each table ends with a route whose path is NULL, and `tables` ends with NULL.
  * ST_NOT_FOUND for an unknown path; for a known one and another method, it fails with a 405 and its Allow. */
 enum status route_dispatch(const struct route *const *tables, struct request *req);
+
+/* Answers the request, which has been dispatched once, as a GET of `target`: a path below base_path, and its query. */
+enum status route_redispatch(struct request *req, struct span target);
+
+/* The limit on the request's body, in bytes. */
+size_t route_largest_body(const struct route *const *tables, struct request *req);
+
+/* Prints a line for each route: its method, path and access. */
+void route_print(const struct route *const *tables);
 
 #endif

@@ -6,8 +6,6 @@
 #include "app/core/crypto.h"
 #include "app/http/rate_limit.h"
 
-#define LARGEST_BODY MIB
-
 static enum status finish_and_send(struct request *req)
 {
     const enum status st =
@@ -18,7 +16,7 @@ static enum status finish_and_send(struct request *req)
 static void answer(const struct service *service, struct request *req)
 {
     struct buf content = buf_in(req->arena);
-    enum status st = gateway_read_body(req->gateway, LARGEST_BODY, &content);
+    enum status st = gateway_read_body(req->gateway, route_largest_body(service->routes, req), &content);
     req->content = st == ST_OK && content.len ? (struct span){ buf_text(&content), content.len } : span_of(NULL);
     if (st == ST_OK)
         st = route_dispatch(service->routes, req);

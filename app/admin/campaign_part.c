@@ -1,0 +1,3 @@
+#include "app/admin/console.h"
+
+const struct console_part campaign_part = { .title = "Campaigns" };

@@ -1,0 +1,13 @@
+/* typed.h - what a person types, into a form or a command line. */
+#ifndef TIDINGS_CORE_TYPED_H
+#define TIDINGS_CORE_TYPED_H
+
+#include "app/core/text.h"
+
+/* A normalized address, from one that may lack its scheme. NULL if it is none. */
+const char *typed_url(struct arena *arena, const char *text);
+
+/* In characters. The text must be UTF-8. */
+size_t typed_length(struct span text);
+
+#endif

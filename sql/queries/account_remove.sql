@@ -1,0 +1,2 @@
+-- Its sessions go with it.
+DELETE FROM account WHERE id = $1;
