@@ -44,7 +44,7 @@ static const char *title_of(const struct reading *reading)
         .headings = { reading->body.headings, reading->body.heading_count },
         .main_heading = reading->body.main_heading,
         .site_names = { names, VOCABULARIES },
-        .host = url_split(span_of(reading->page.url)).host,
+        .domain = span_of(domain_registrable(reading->page.arena, reading->page.url)),
     });
     return title.len ? span_dup(reading->page.arena, title) : NULL;
 }

@@ -80,11 +80,8 @@ static bool names_site(const struct headline_clues *clues, struct span label, bo
     for (size_t i = 0; i < clues->site_names.count; i++)
         if (is_like_name(label, span_of(clues->site_names.items[i]), strictly))
             return true;
-    struct span host = span_skip(clues->host, span_starts(clues->host, "www.") ? 4 : 0);
-    while (span_find(host, "."))
-        if (is_like_name(label, host, true) || is_like_name(label, span_cut(&host, "."), strictly))
-            return true;
-    return false;
+    struct span domain = clues->domain;
+    return is_like_name(label, domain, true) || is_like_name(label, span_cut(&domain, "."), strictly);
 }
 
 /* Whether the page gives `part` as a headline by itself. */
@@ -109,12 +106,13 @@ static struct span cut_at(const struct headline_clues *clues, struct span title,
     const bool is_bare = !separator->is_bar && !separator->text[1];
     if (!left.len || !right.len || (is_bare && scan_is_ascii(left.data[left.len - 1])))
         return title;
-    if (names_site(clues, right, is_colon))
+    const bool is_shown_whole = is_confirmed(clues, title, true);
+    if (names_site(clues, right, is_colon || is_shown_whole))
         return left;
     /* "Reef Times: we were wrong" may be the headline, if the page shows it so. */
-    if (names_site(clues, left, !separator->is_bar) && !is_confirmed(clues, title, true))
+    if (names_site(clues, left, !separator->is_bar) && !is_shown_whole)
         return right;
-    if (is_colon || is_confirmed(clues, title, true))
+    if (is_colon || is_shown_whole)
         return title;
     if (right.len < left.len + LONGEST_LABEL / 4 && is_confirmed(clues, left, false) && !names_site(clues, left, false))
         return left;

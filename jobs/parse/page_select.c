@@ -4,6 +4,7 @@
 
 enum {
     LINK_REACH = 200, /* nodes searched for an item's link */
+    HEADLINE_BYTES = 20,
     MOST_FREED = 4,
     SHAPE_SLOTS = 4093,
 };
@@ -16,6 +17,7 @@ struct selection {
     bool *scope;       /* which nodes are items, once they are known */
     node_id *item_of;  /* and for each node, the innermost item that it is or is inside */
     bool *seen, *trial; /* room for the work of one function: a flag for each target or node */
+    node_id example; /* the first link that a selector led to */
     enum status status;
 };
 
@@ -72,6 +74,13 @@ static node_id link_of(struct selection *selection, node_id node)
     return selection->links[node] - 1;
 }
 
+/* Whether a link shows by itself that it is an article's, as one to a section or an author does not. */
+static bool is_telling(const struct selection *selection, node_id link)
+{
+    const struct link_target *target = selection->anchors->targets[link];
+    return target && (target->odds == ARTICLE_LIKELY || words_in(selection->tree, link) >= HEADLINE_BYTES);
+}
+
 /* The different pages that the matches lead to. */
 static struct yield count_pages(struct selection *selection, const bool *set)
 {
@@ -84,7 +93,8 @@ static struct yield count_pages(struct selection *selection, const bool *set)
             continue;
         selection->seen[target->number] = true;
         yield.all++;
-        yield.articles += target->odds != ARTICLE_NEVER && !(selection->anchors->page->zones[link] & (ZONE_MENU | ZONE_ADVERT));
+        selection->example = selection->example ? selection->example : link;
+        yield.articles += target->odds != ARTICLE_NEVER && (is_telling(selection, link) || !is_telling(selection, selection->example)) && !(selection->anchors->page->zones[link] & (ZONE_MENU | ZONE_ADVERT));
     }
     return yield;
 }
@@ -115,32 +125,38 @@ static bool is_more_of_same(const struct selection *selection, const bool *set, 
     return alike > unlike;
 }
 
-/* Adds to `set`, the selector's own matches. The innermost step that makes a list of them is freed first. */
-static void widen(struct selection *selection, const struct selector *selector, bool *set,
-                  struct yield (*count)(struct selection *, const bool *))
+typedef struct yield yield_counter(struct selection *selection, const bool *set);
+
+/* The innermost pin whose freeing finds more than `set` has, or 0. Links that seem no articles count only when the
+ * operator's own is such a one: a selector that has stopped matching must not settle on a menu. */
+static uint32_t next_pin(struct selection *selection, const struct selector *selector, uint32_t freed, const bool *set,
+                         yield_counter *count)
 {
-    struct yield best = count(selection, set);
-    if (best.all > 1)
+    const struct yield before = count(selection, set);
+    for (size_t i = 0; i < selector_pins(selector); i++) {
+        const uint32_t pin = UINT32_C(1) << i;
+        if (freed & pin)
+            continue;
+        match(selection, selector, freed | pin, selection->trial);
+        const struct yield after = count(selection, selection->trial);
+        const bool has_more = after.articles > before.articles || (!before.articles && before.all && after.all > before.all);
+        if (has_more && (before.all <= 1 || count == count_items || is_more_of_same(selection, set, selection->trial)))
+            return pin;
+    }
+    return 0;
+}
+
+/* Adds to `set`, the selector's own matches. */
+static void widen(struct selection *selection, const struct selector *selector, bool *set, yield_counter *count)
+{
+    if (count(selection, set).all > 1)
         return;
     uint32_t freed = 0;
     for (size_t round = 0; round < MOST_FREED; round++) {
-        const struct yield before = best;
-        uint32_t chosen = 0;
-        for (size_t i = 0; i < selector_pins(selector); i++) {
-            const uint32_t pin = UINT32_C(1) << i;
-            if (freed & pin)
-                continue;
-            match(selection, selector, freed | pin, selection->trial);
-            const struct yield yield = count(selection, selection->trial);
-            const bool is_better = yield.articles > best.articles || (!best.articles && before.all && yield.all > best.all);
-            if (is_better && (before.all <= 1 || count == count_items || is_more_of_same(selection, set, selection->trial))) {
-                best = yield;
-                chosen = pin;
-            }
-        }
-        if (!chosen)
+        const uint32_t pin = next_pin(selection, selector, freed, set, count);
+        if (!pin)
             break;
-        freed |= chosen;
+        freed |= pin;
         match(selection, selector, freed, set);
     }
 }
