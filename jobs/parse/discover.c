@@ -1,5 +1,6 @@
 #include "jobs/parse/discover.h"
 
+#include "app/core/gzip.h"
 #include "app/core/url.h"
 #include "jobs/parse/charset.h"
 #include "jobs/parse/feed_vocabulary.h"
@@ -162,6 +163,17 @@ enum status discover_feeds(struct arena *arena, const struct feed_input *page, s
             if (search.candidates[i].likelihood == likelihood && !text_list_has(out->feeds, search.candidates[i].url))
                 feeds[out->feeds.count++] = search.candidates[i].url;
     return arena_status(arena);
+}
+
+const char *discover_binary_kind(struct span body)
+{
+    if (gzip_is_compressed(body))
+        return "compressed data";
+    if (span_starts(body, "%PDF-"))
+        return "a PDF document";
+    if (span_starts(body, "\x89PNG") || span_starts(body, "\xFF\xD8\xFF") || span_starts(body, "GIF8"))
+        return "a picture";
+    return NULL;
 }
 
 bool discover_is_bot_check(struct span body)

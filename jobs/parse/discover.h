@@ -12,6 +12,9 @@ struct discovery {
 /* Reads the page's <link rel="alternate"> elements, then anchors that look like feeds. Finding none is ST_OK. */
 enum status discover_feeds(struct arena *arena, const struct feed_input *page, struct discovery *out);
 
+/* What a body that begins like no document is, such as "a picture"; NULL if it may be text. */
+const char *discover_binary_kind(struct span body);
+
 /* Whether a body, served with any status, is the challenge page of a bot filter. */
 bool discover_is_bot_check(struct span body);
 

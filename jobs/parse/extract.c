@@ -132,7 +132,11 @@ static bool is_fit_canonical(const struct web_page *page, const char *url)
         return article_url_odds(page->url) != ARTICLE_LIKELY || own.path.len <= 1;
     struct span rest = span_skip(own.path, path.len);
     scan_char(&rest, '/');
-    return rest.len ? span_is(rest, "amp") || span_is(rest, "amp/") : article_url_odds(page->url) != ARTICLE_LIKELY;
+    if (rest.len)
+        return span_is(rest, "amp") || span_is(rest, "amp/");
+    /* Only the query differs. One with a number in it may be what names the article. */
+    const bool has_number = own.query.len && strpbrk(own.query.data, "0123456789");
+    return !has_number && article_url_odds(page->url) != ARTICLE_LIKELY;
 }
 
 static const char *canonical_of(const struct reading *reading)

@@ -11,6 +11,7 @@
 
 enum {
     PLACED_AFTER = 4, /* a node has its place in the tree by the time that this many more are made */
+    SPARE_NODES = 2000,
     ALLOCATIONS_PER_CHECK = 4096,
     LEAST_CPU_MS = 1000,
     BYTES_PER_CPU_MS = 2048, /* an ordinary page is read ten times as fast */
@@ -19,7 +20,7 @@ enum {
 struct guard {
     struct arena *arena;
     GumboNode *nodes; /* every block of a node's size comes from here, though a few of them hold strings */
-    size_t node_count;
+    size_t node_count, node_limit;
     size_t allocations;
     int64_t deadline;
     enum status status;
@@ -68,8 +69,8 @@ static bool is_too_deep(const struct guard *guard, const GumboNode *node)
 
 static void *allocate_node(struct guard *guard)
 {
-    if (guard->node_count == HTML_NODES_MAX)
-        give_up(guard, status_fail(ST_TOO_LARGE, "a page of more than %d elements and texts", HTML_NODES_MAX));
+    if (guard->node_count == guard->node_limit)
+        give_up(guard, status_fail(ST_TOO_LARGE, "a page of more than %zu elements and texts", guard->node_limit));
     if (guard->node_count >= PLACED_AFTER && is_too_deep(guard, &guard->nodes[guard->node_count - PLACED_AFTER]))
         give_up(guard, status_fail(ST_TOO_LARGE, "a page with elements nested more than %d deep", HTML_DEPTH_MAX));
     return memset(&guard->nodes[guard->node_count++], 0, sizeof *guard->nodes);
@@ -107,10 +108,13 @@ static const GumboOutput *parse(struct guard *guard, struct span text)
 
 enum status html_gumbo_parse(struct arena *arena, struct span text, struct html_gumbo *out)
 {
+    /* Only copies of unclosed elements could make more nodes than there are bytes. */
+    const size_t node_limit = text.len + SPARE_NODES < HTML_NODES_MAX ? text.len + SPARE_NODES : HTML_NODES_MAX;
     struct guard guard = {
         .arena = arena,
         /* Not zeroed, so only the part that is used takes up memory. A block this large is its own, and aligned. */
-        .nodes = (GumboNode *)(void *)arena_bytes(arena, HTML_NODES_MAX * sizeof(GumboNode)),
+        .nodes = (GumboNode *)(void *)arena_bytes(arena, node_limit * sizeof(GumboNode)),
+        .node_limit = node_limit,
         .deadline = cpu_ms() + LEAST_CPU_MS + (int64_t)(text.len / BYTES_PER_CPU_MS),
     };
     if (!guard.nodes)

@@ -1,6 +1,5 @@
 #include "jobs/parse/web_page.h"
 
-#include "app/core/gzip.h"
 #include "app/core/url.h"
 #include "jobs/parse/charset.h"
 #include "jobs/parse/discover.h"
@@ -21,17 +20,6 @@ enum {
 static const char agent_token[] = "tidings";
 
 /* NULL if it may be HTML. */
-static const char *kind_of_bytes(struct span body)
-{
-    if (gzip_is_compressed(body))
-        return "compressed data";
-    if (span_starts(body, "%PDF-"))
-        return "a PDF document";
-    if (span_starts(body, "\x89PNG") || span_starts(body, "\xFF\xD8\xFF") || span_starts(body, "GIF8"))
-        return "a picture";
-    return NULL;
-}
-
 static const char *kind_of_text(struct span text)
 {
     static const char *const feed_roots[] = { "rss", "feed", "rdf:RDF", "urlset", "sitemapindex" };
@@ -53,7 +41,7 @@ static enum status decode(struct arena *arena, const struct page_input *input, s
 {
     if (input->body.len > PAGE_MAX_BYTES)
         return status_fail(ST_TOO_LARGE, "a page larger than %zu MiB", PAGE_MAX_BYTES / MIB);
-    const char *kind = kind_of_bytes(input->body);
+    const char *kind = discover_binary_kind(input->body);
     if (!kind) {
         const enum status st = charset_decode(arena, input->body, input->content_type, out);
         if (st != ST_OK)

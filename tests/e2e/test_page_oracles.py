@@ -77,7 +77,8 @@ def test_robots_rules_differ_from_robots_parser_where_we_mean_them_to(tmp_path):
         assert mine == expected != theirs, why
 
 
-NAMES = ["div", "p", "a", "li", "section", "picture", "x-card", "table", "td"]
+# One name that gumbo 0.10 does not know: it lets the end tag of any such element close any other.
+NAMES = ["div", "p", "a", "li", "section", "span", "x-card", "table", "td"]
 
 
 def markup(rng, numbers, depth=0):
