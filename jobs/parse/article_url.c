@@ -55,7 +55,8 @@ static bool is_year(struct span text)
 static struct span stem_of(struct span segment)
 {
     const char *dot = segment.len ? memrchr(segment.data, '.', segment.len) : NULL;
-    const bool has_extension = dot && segment.data + segment.len - dot <= 6 && !is_number(span_skip(segment, (size_t)(dot - segment.data) + 1));
+    const bool has_extension = dot && segment.data + segment.len - dot <= 6 &&
+                               !is_number(span_skip(segment, (size_t)(dot - segment.data) + 1));
     return has_extension ? scan_head(segment, (size_t)(dot - segment.data)) : segment;
 }
 
@@ -66,7 +67,8 @@ static bool has_id(struct span segment)
         size_t digits = 0;
         for (size_t i = 0; i < word.len; i++)
             digits += ascii_is_digit(word.data[i]);
-        if (!span_find(word, "%") && (digits >= ID_DIGITS || (digits >= 2 && word.len >= CODE_LEN && !is_year(span_skip(word, word.len - 4)))))
+        if (!span_find(word, "%") &&
+            (digits >= ID_DIGITS || (digits >= 2 && word.len >= CODE_LEN && !is_year(span_skip(word, word.len - 4)))))
             return true;
     }
     return false;
@@ -132,8 +134,10 @@ static struct signs signs_of(struct span path)
         const bool is_page_number = span_is_fold(before, "page") && is_number(stem);
         signs.is_listing |= SPAN_IN(stem, listings) || is_page_number;
         signs.is_service |= SPAN_IN(stem, services);
-        signs.is_only_date = is_year(stem) || (signs.is_only_date && is_number(stem) && stem.len <= 2 && ++date_parts <= 2);
-        signs.has_name_after_date |= date_parts && !signs.is_only_date && !is_page_number && !span_is_fold(stem, "page");
+        signs.is_only_date =
+            is_year(stem) || (signs.is_only_date && is_number(stem) && stem.len <= 2 && ++date_parts <= 2);
+        signs.has_name_after_date |=
+            date_parts && !signs.is_only_date && !is_page_number && !span_is_fold(stem, "page");
         signs.is_likely |= has_id(stem) || is_slug(stem);
         before = stem;
     }

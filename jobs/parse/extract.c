@@ -158,8 +158,20 @@ static const char *canonical_of(const struct reading *reading)
 static bool is_error_title(struct span title)
 {
     static const char *const titles[] = {
-        "404", "404 not found", "404 page not found", "404 error", "error 404", "not found", "page not found", "error",
-        "403 forbidden", "access denied", "log in", "sign in", "Seite nicht gefunden", "page introuvable",
+        "404",
+        "404 not found",
+        "404 page not found",
+        "404 error",
+        "error 404",
+        "not found",
+        "page not found",
+        "error",
+        "403 forbidden",
+        "access denied",
+        "log in",
+        "sign in",
+        "Seite nicht gefunden",
+        "page introuvable",
         "página no encontrada",
     };
     for (size_t i = 0; i < COUNT_OF(titles); i++)
@@ -184,10 +196,12 @@ static bool is_article(const struct reading *reading, const struct item *item)
     if (facts[METAS].kind == PAGE_LISTING)
         return false;
     const enum article_odds odds = article_url_odds(reading->page.url);
-    if (body->prose_bytes >= FULL_TEXT_BYTES && (odds == ARTICLE_LIKELY || body->prose_bytes > TEASER_WEIGHT * body->teasers))
+    if (body->prose_bytes >= FULL_TEXT_BYTES &&
+        (odds == ARTICLE_LIKELY || body->prose_bytes > TEASER_WEIGHT * body->teasers))
         return true;
     const bool has_headline = headline_same(span_of(body->main_heading), span_of(item->title));
-    return (odds == ARTICLE_LIKELY && (says_so || has_headline)) || (body->teasers < FEWEST_TEASERS && !body->has_password_field);
+    return (odds == ARTICLE_LIKELY && (says_so || has_headline)) ||
+           (body->teasers < FEWEST_TEASERS && !body->has_password_field);
 }
 
 static void add_lists(const struct reading *reading, struct item_draft *draft)
@@ -228,8 +242,8 @@ static enum status read_article(struct arena *arena, struct reading *reading, st
     struct item_draft draft = {
         .scratch = page->arena,
         .base = page->base,
-        .title = { span_of(reading->title), TEXT_PLAIN },
-        .summary = { span_of(reading->title ? summary_of(reading) : NULL), TEXT_PLAIN },
+        .title = { .text = span_of(reading->title), .kind = TEXT_PLAIN },
+        .summary = { .text = span_of(reading->title ? summary_of(reading) : NULL), .kind = TEXT_PLAIN },
         .link = page->url,
         .original_link = canonical_of(reading),
         .language = page->hints.language,
@@ -238,7 +252,8 @@ static enum status read_article(struct arena *arena, struct reading *reading, st
         .picture.url = page->noimageindex ? NULL : picture_of(reading),
     };
     add_lists(reading, &draft);
-    const char *site_name = page->site_name ? page->site_name : line_of(reading, facts[JSON_LD].site_name, PAGE_SITE_NAME_MAX);
+    const char *site_name =
+        page->site_name ? page->site_name : line_of(reading, facts[JSON_LD].site_name, PAGE_SITE_NAME_MAX);
     out->site_name = arena_strdup(arena, site_name);
     out->noindex = page->noindex;
     out->noimageindex = page->noimageindex;

@@ -16,7 +16,7 @@ static const struct separator {
     const char *text;
     bool is_bar;
 } separators[] = {
-    { " | ", true }, { "｜", true },   { "|", true },    { " :: ", true }, { " » ", false }, { " - ", false },
+    { " | ", true },  { "｜", true },   { "|", true },    { " :: ", true }, { " » ", false }, { " - ", false },
     { " – ", false }, { " — ", false }, { " · ", false }, { " • ", false }, { " / ", false }, { " -- ", false },
     { ": ", false },  { "：", false },  { "_", false },   { "-", false },   { "－", false },
 };
@@ -70,7 +70,8 @@ static bool is_like_name(struct span label, struct span name, bool strictly)
         return true;
     if (strictly || a.len < SHORTEST_NAME || b.len < SHORTEST_NAME)
         return false;
-    return a.len < b.len ? span_starts(b, a.data) : a.len <= b.len + SPARE_LETTERS && (span_starts(a, b.data) || span_ends_fold(a, b.data));
+    return a.len < b.len ? span_starts(b, a.data)
+                         : a.len <= b.len + SPARE_LETTERS && (span_starts(a, b.data) || span_ends_fold(a, b.data));
 }
 
 static bool names_site(const struct headline_clues *clues, struct span label, bool strictly)
@@ -97,7 +98,8 @@ static bool is_confirmed(const struct headline_clues *clues, struct span part, b
 }
 
 /* What is left of `title` without the label on one side of a separator; all of it if neither side is a label. */
-static struct span cut_at(const struct headline_clues *clues, struct span title, size_t at, const struct separator *separator)
+static struct span cut_at(const struct headline_clues *clues, struct span title, size_t at,
+                          const struct separator *separator)
 {
     const struct span left = span_trim(scan_head(title, at));
     const struct span right = span_trim(span_skip(title, at + strlen(separator->text)));
@@ -175,7 +177,8 @@ struct span headline_choose(const struct headline_clues *clues)
         return tab;
     const struct span guess = guess_from_tab(tab, tab.len < span_of(clues->tab).len);
     /* A heading that is a lesser part of the tab's title is the site's or the section's name. */
-    const bool is_label = heading.len && span_find(span_of(clues->tab), clues->main_heading) && !span_find(guess, clues->main_heading);
+    const bool is_label =
+        heading.len && span_find(span_of(clues->tab), clues->main_heading) && !span_find(guess, clues->main_heading);
     if (heading.len && !is_label && !names_site(clues, heading, true) && 2 * heading.len >= guess.len)
         return heading;
     return guess.len ? guess : span_of(clues->tab);

@@ -11,7 +11,7 @@ struct headline_clues {
     struct text_list headings;   /* those that may be the article's, the likeliest first */
     const char *main_heading;    /* the first <h1> of its content */
     struct text_list site_names; /* whatever the site calls itself */
-    struct span domain; /* the registrable one */
+    struct span domain;          /* the registrable one */
 };
 
 /* A part of one of the clues; empty if there are none. */

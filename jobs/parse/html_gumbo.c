@@ -14,7 +14,7 @@ enum {
     SPARE_NODES = 2000,
     ALLOCATIONS_PER_CHECK = 4096,
     LEAST_CPU_MS = 1000,
-    BYTES_PER_CPU_MS = 2048, /* an ordinary page is read ten times as fast */
+    BYTES_PER_CPU_MS = 4096, /* an ordinary page is read several times as fast */
 };
 
 struct guard {

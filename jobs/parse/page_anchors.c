@@ -168,7 +168,9 @@ static const char *heading_in(const struct page_anchors *anchors, node_id scope,
             if (!(by_name ? id > scope && is_named_title(&nodes[id]) : html_is_heading(&nodes[id])))
                 continue;
             const node_id link = anchors->around[nodes[id].end - 1];
-            const char *text = link && anchors->targets[link] != target ? NULL : html_tree_text(page->arena, &page->tree, id, ITEM_TITLE_MAX);
+            const char *text = link && anchors->targets[link] != target
+                                   ? NULL
+                                   : html_tree_text(page->arena, &page->tree, id, ITEM_TITLE_MAX);
             best = span_of(text).len > span_of(best).len ? text : best;
             tries++;
         }
@@ -189,8 +191,9 @@ static const char *label_of(const struct web_page *page, node_id link)
 
 static bool is_invitation(const char *text)
 {
-    static const char *const starts[] = { "read more", "read the ", "read full", "continue reading", "see all",
-                                          "see more",  "view all",  "more from", "click here", "weiterlesen", "lire la suite" };
+    static const char *const starts[] = { "read more",  "read the ",   "read full",    "continue reading",
+                                          "see all",    "see more",    "view all",     "more from",
+                                          "click here", "weiterlesen", "lire la suite" };
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (span_starts_fold(span_of(text), starts[i]))
             return true;

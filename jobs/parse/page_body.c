@@ -22,7 +22,8 @@ struct range {
 
 static bool is_prose(const struct web_page *page, node_id id)
 {
-    return !html_is_element(&page->tree.nodes[id]) && !(page->zones[id] & (ZONE_NOT_CONTENT | ZONE_HEADING | ZONE_LINK));
+    return !html_is_element(&page->tree.nodes[id]) &&
+           !(page->zones[id] & (ZONE_NOT_CONTENT | ZONE_HEADING | ZONE_LINK));
 }
 
 static void find_text(const struct web_page *page, struct page_body *out)
@@ -49,7 +50,8 @@ static void find_text(const struct web_page *page, struct page_body *out)
 static bool is_lesser_heading(const struct html_node *node)
 {
     static const char *const words[] = { "headline", "title" };
-    return node->tag == GUMBO_TAG_H2 || (node->tag != GUMBO_TAG_H1 && html_is_element(node) && NODE_IS_NAMED(node, words));
+    return node->tag == GUMBO_TAG_H2 ||
+           (node->tag != GUMBO_TAG_H1 && html_is_element(node) && NODE_IS_NAMED(node, words));
 }
 
 static void add_headings(const struct web_page *page, bool lesser, struct page_body *out)

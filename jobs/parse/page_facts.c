@@ -69,7 +69,9 @@ static void add_all(const struct web_page *page, const char *const *names, size_
 void page_facts_from_metas(const struct web_page *page, struct page_facts *out)
 {
     const struct span type = web_page_meta(page, "og:type");
-    out->kind = span_ends_fold(type, "article") ? PAGE_ARTICLE : span_is_fold(type, "profile") ? PAGE_LISTING : PAGE_UNSAID;
+    out->kind = span_ends_fold(type, "article") ? PAGE_ARTICLE
+                : span_is_fold(type, "profile") ? PAGE_LISTING
+                                                : PAGE_UNSAID;
     out->title = first_meta(page, title_names, COUNT_OF(title_names), false);
     out->summary = first_meta(page, summary_names, COUNT_OF(summary_names), false);
     out->published = first_meta(page, published_names, COUNT_OF(published_names), true);
@@ -140,7 +142,8 @@ static node_id find_scope(const struct web_page *page, size_t *articles)
     node_id last = 0;
     for (node_id id = 1; id < page->tree.count; id++) {
         const struct html_node *node = &page->tree.nodes[id];
-        if (node->tag == GUMBO_TAG_H1 && last && id < page->tree.nodes[last].end && !(page->zones[id + (node->end > id + 1)] & ZONE_LINK))
+        if (node->tag == GUMBO_TAG_H1 && last && id < page->tree.nodes[last].end &&
+            !(page->zones[id + (node->end > id + 1)] & ZONE_LINK))
             return last;
         if (!(page->zones[id] & ZONE_NOT_CONTENT) && page_facts_is_article_type(html_value(node, "itemtype"))) {
             ++*articles;
@@ -165,7 +168,8 @@ void page_facts_from_microdata(const struct web_page *page, struct page_facts *o
             properties++;
             read_property(page, id, out);
         }
-        const bool is_other_thing = html_attribute(node, "itemscope") && node->tag != GUMBO_TAG_HTML && node->tag != GUMBO_TAG_BODY;
+        const bool is_other_thing =
+            html_attribute(node, "itemscope") && node->tag != GUMBO_TAG_HTML && node->tag != GUMBO_TAG_BODY;
         id = is_other_thing ? node->end : id + 1;
     }
 }

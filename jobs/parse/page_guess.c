@@ -8,8 +8,8 @@
 
 enum {
     FEWEST_IN_LIST = 3,
-    SENTENCE_BYTES = 12, /* of text just before a link */
-    PICTURE_REACH = 20, /* nodes */
+    SENTENCE_BYTES = 12,    /* of text just before a link */
+    PICTURE_REACH = 20,     /* nodes */
     FEWEST_FOR_PATTERN = 8, /* so many likely addresses show how the site spells an article's */
 };
 
@@ -74,7 +74,8 @@ static struct candidate candidate_of(const struct page_anchors *anchors, node_id
         .is_in_card = is_only_link || ((page->zones[link] & ZONE_ARTICLE) && title.grade == TITLE_HEADING),
         .is_in_sentence = page->tree.nodes[node->parent].tag == GUMBO_TAG_P && before->parent == node->parent &&
                           !html_is_element(before) && span_trim(before->source).len >= SENTENCE_BYTES &&
-                          span_ends_fold(before->source, " ") && ascii_is_letter(before->source.data[before->source.len - 2]),
+                          span_ends_fold(before->source, " ") &&
+                          ascii_is_letter(before->source.data[before->source.len - 2]),
     };
 }
 

@@ -179,7 +179,8 @@ static void keep(struct arena *arena, struct span *fact, struct span value)
         *fact = span_of(span_dup(arena, value));
 }
 
-static void read_thing(const struct graph *graph, struct json_object *thing, enum fitness fitness, struct page_facts *out)
+static void read_thing(const struct graph *graph, struct json_object *thing, enum fitness fitness,
+                       struct page_facts *out)
 {
     struct arena *arena = graph->page->arena;
     keep(arena, &out->published, text_at(thing, "datePublished"));

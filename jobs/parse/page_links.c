@@ -24,7 +24,8 @@ struct finding {
     const char *image;
 };
 
-static enum status parse_selectors(struct arena *arena, const struct page_selectors *given, struct parsed_selectors *out)
+static enum status parse_selectors(struct arena *arena, const struct page_selectors *given,
+                                   struct parsed_selectors *out)
 {
     *out = (struct parsed_selectors){ 0 };
     if (!given)
@@ -72,8 +73,10 @@ static void add_entry(const struct page_anchors *anchors, const struct parsed_se
     const node_id *nodes = entry->nodes;
     const node_id item = nodes[PAGE_ITEM];
     if (finding->title.grade < TITLE_HEADING) {
-        const char *picked = nodes[PAGE_TITLE] ? html_tree_text(page->arena, &page->tree, nodes[PAGE_TITLE], ITEM_TITLE_MAX) : NULL;
-        const struct link_title title = picked ? (struct link_title){ picked, TITLE_HEADING } : page_anchors_title(anchors, nodes[PAGE_LINK], item);
+        const char *picked =
+            nodes[PAGE_TITLE] ? html_tree_text(page->arena, &page->tree, nodes[PAGE_TITLE], ITEM_TITLE_MAX) : NULL;
+        const struct link_title title =
+            picked ? (struct link_title){ picked, TITLE_HEADING } : page_anchors_title(anchors, nodes[PAGE_LINK], item);
         finding->title = title.grade > finding->title.grade ? title : finding->title;
     }
     if (finding->date == TIME_NONE && nodes[PAGE_DATE])
@@ -85,8 +88,9 @@ static void add_entry(const struct page_anchors *anchors, const struct parsed_se
         finding->image = web_page_picture_among(page, picture, end_of(page, picture), 0);
 }
 
-static enum status hand_over(struct arena *arena, const struct page_anchors *anchors, const struct parsed_selectors *selectors,
-                             const struct page_entries *found, struct page_links *out)
+static enum status hand_over(struct arena *arena, const struct page_anchors *anchors,
+                             const struct parsed_selectors *selectors, const struct page_entries *found,
+                             struct page_links *out)
 {
     struct arena *scratch = anchors->page->arena;
     struct finding *findings = arena_alloc_array(scratch, PAGE_LINKS_MAX, sizeof *findings);
@@ -126,24 +130,27 @@ static bool needs_scripts(const struct web_page *page)
     return scripts && links < FEWEST_LINKS;
 }
 
-static const char *problem_of(struct arena *arena, const struct web_page *page, const struct parsed_selectors *selectors,
-                              const struct page_entries *found)
+static const char *problem_of(struct arena *arena, const struct web_page *page,
+                              const struct parsed_selectors *selectors, const struct page_entries *found)
 {
-    const char *hint = !found->count && needs_scripts(page) ? "; the page seems to be made by scripts, which are not run" : "";
+    const char *hint =
+        !found->count && needs_scripts(page) ? "; the page seems to be made by scripts, which are not run" : "";
     for (size_t i = 0; i < PAGE_FIELDS; i++)
         if (found->is_unmatched[i])
-            return arena_printf(arena, "the %s selector \"%s\" matches nothing%s%s", field_names[i], selectors->texts[i],
-                                i == PAGE_LINK && selectors->parsed[PAGE_ITEM] ? " with a link in the items" : "", hint);
+            return arena_printf(
+                arena, "the %s selector \"%s\" matches nothing%s%s", field_names[i], selectors->texts[i],
+                i == PAGE_LINK && selectors->parsed[PAGE_ITEM] ? " with a link in the items" : "", hint);
     if (found->count)
         return NULL;
     for (size_t i = 0; i <= PAGE_TITLE; i++)
         if (selectors->parsed[i])
-            return arena_printf(arena, "the %s selector \"%s\" matches nothing with a link%s", field_names[i], selectors->texts[i], hint);
+            return arena_printf(arena, "the %s selector \"%s\" matches nothing with a link%s", field_names[i],
+                                selectors->texts[i], hint);
     return arena_printf(arena, "no links to articles were found%s", *hint ? hint : "; give a selector for them");
 }
 
-static enum status read_links(struct arena *arena, const struct web_page *page, const struct parsed_selectors *selectors,
-                              struct page_links *out)
+static enum status read_links(struct arena *arena, const struct web_page *page,
+                              const struct parsed_selectors *selectors, struct page_links *out)
 {
     out->title = arena_strdup(arena, page->title);
     out->site_name = arena_strdup(arena, page->site_name);

@@ -13,11 +13,11 @@ struct selection {
     const struct page_anchors *anchors;
     const struct html_tree *tree;
     struct arena *arena;
-    node_id *links;    /* for each node, what link_of() gave plus 1, or 0 before it is asked */
-    bool *scope;       /* which nodes are items, once they are known */
-    node_id *item_of;  /* and for each node, the innermost item that it is or is inside */
+    node_id *links;     /* for each node, what link_of() gave plus 1, or 0 before it is asked */
+    bool *scope;        /* which nodes are items, once they are known */
+    node_id *item_of;   /* and for each node, the innermost item that it is or is inside */
     bool *seen, *trial; /* room for the work of one function: a flag for each target or node */
-    node_id example; /* the first link that a selector led to */
+    node_id example;    /* the first link that a selector led to */
     enum status status;
 };
 
@@ -34,7 +34,8 @@ static bool *new_set(struct selection *selection)
 static void match(struct selection *selection, const struct selector *selector, uint32_t freed, bool *out)
 {
     if (selection->status == ST_OK)
-        selection->status = selector_match(selector, selection->tree, (struct selector_options){ selection->scope, freed }, out);
+        selection->status =
+            selector_match(selector, selection->tree, (struct selector_options){ selection->scope, freed }, out);
 }
 
 static size_t words_in(const struct html_tree *tree, node_id link)
@@ -50,7 +51,8 @@ static size_t rank_of(const struct page_anchors *anchors, node_id link)
 {
     enum { LONG_TEXT = 100 };
     const struct html_tree *tree = &anchors->page->tree;
-    const bool is_heading = ((anchors->page->zones[link] | anchors->page->zones[tree->nodes[link].end - 1]) & ZONE_HEADING) != 0;
+    const bool is_heading =
+        ((anchors->page->zones[link] | anchors->page->zones[tree->nodes[link].end - 1]) & ZONE_HEADING) != 0;
     const enum article_odds odds = anchors->targets[link]->odds;
     const size_t words = words_in(tree, link);
     const size_t class = 4 * (size_t)(odds != ARTICLE_NEVER) + 2 * (size_t)is_heading + (odds == ARTICLE_LIKELY);
@@ -94,7 +96,9 @@ static struct yield count_pages(struct selection *selection, const bool *set)
         selection->seen[target->number] = true;
         yield.all++;
         selection->example = selection->example ? selection->example : link;
-        yield.articles += target->odds != ARTICLE_NEVER && (is_telling(selection, link) || !is_telling(selection, selection->example)) && !(selection->anchors->page->zones[link] & (ZONE_MENU | ZONE_ADVERT));
+        yield.articles += target->odds != ARTICLE_NEVER &&
+                          (is_telling(selection, link) || !is_telling(selection, selection->example)) &&
+                          !(selection->anchors->page->zones[link] & (ZONE_MENU | ZONE_ADVERT));
     }
     return yield;
 }
@@ -139,7 +143,8 @@ static uint32_t next_pin(struct selection *selection, const struct selector *sel
             continue;
         match(selection, selector, freed | pin, selection->trial);
         const struct yield after = count(selection, selection->trial);
-        const bool has_more = after.articles > before.articles || (!before.articles && before.all && after.all > before.all);
+        const bool has_more =
+            after.articles > before.articles || (!before.articles && before.all && after.all > before.all);
         if (has_more && (before.all <= 1 || count == count_items || is_more_of_same(selection, set, selection->trial)))
             return pin;
     }
@@ -214,7 +219,8 @@ static void entries_of_matches(struct selection *selection, const bool *set, str
 }
 
 /* The one match of an item selector may be the whole list. */
-static bool read_as_list(struct selection *selection, node_id list, const struct selector *link, struct page_entries *out)
+static bool read_as_list(struct selection *selection, node_id list, const struct selector *link,
+                         struct page_entries *out)
 {
     bool *set = link ? new_set(selection) : NULL;
     if (set) {

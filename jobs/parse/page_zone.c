@@ -124,8 +124,8 @@ const uint8_t *page_zones(struct arena *arena, const struct html_tree *tree)
         if (id == header && !(around & ZONE_SECTION))
             own |= ZONE_MENU;
         /* A wrapper of the whole page may be called "page-nav-open" or "ad-layout". */
-        const bool is_wrapper = id <= body || (id <= main_part && main_part < node->end) ||
-                                3 * (node->end - id) > 2 * (tree->count - body);
+        const bool is_wrapper =
+            id <= body || (id <= main_part && main_part < node->end) || 3 * (node->end - id) > 2 * (tree->count - body);
         if (html_is_element(node) && !is_wrapper && !(around & (ZONE_UNREAD | ZONE_MENU | ZONE_ADVERT)))
             own |= zones_by_name(node, around);
         zones[id] = (uint8_t)(around | own);

@@ -228,7 +228,9 @@ static bool *match_list(struct matcher *matcher, const struct selector *list, bo
 enum status selector_match(const struct selector *selector, const struct html_tree *tree,
                            struct selector_options options, bool *matches)
 {
-    struct matcher matcher = { .nodes = tree->nodes, .count = tree->count, .options = options, .arena = arena_make(SIZE_MAX) };
+    struct matcher matcher = {
+        .nodes = tree->nodes, .count = tree->count, .options = options, .arena = arena_make(SIZE_MAX)
+    };
     matcher.positions = arena_alloc_array(&matcher.arena, tree->count, sizeof *matcher.positions);
     matcher.totals = arena_alloc_array(&matcher.arena, tree->count, sizeof *matcher.totals);
     const bool *set = matcher.positions && matcher.totals ? match_list(&matcher, selector, false) : NULL;

@@ -50,7 +50,8 @@ static struct selector *read_list(struct parser *parser);
 static bool expected(struct parser *parser, const char *what)
 {
     const char *found = utf8_line(parser->arena, parser->rest, QUOTED_CHARS);
-    return found ? REFUSE(parser, "expected %s at \"%s\"", what, found) : REFUSE(parser, "expected %s at its end", what);
+    return found ? REFUSE(parser, "expected %s at \"%s\"", what, found)
+                 : REFUSE(parser, "expected %s at its end", what);
 }
 
 static bool skip_space(struct parser *parser)
@@ -130,7 +131,9 @@ static bool read_pseudo_class(struct parser *parser, struct selector_test *test)
         return REFUSE(parser, ":%s%s is not supported (a \":\" in a class name is written \"\\:\")", name,
                       scan_at(parser->rest, 0) == '(' ? "()" : "");
 
-    *test = (struct selector_test){ .kind = known->kind, .offset = 1, .from_end = known->from_end, .of_type = known->of_type };
+    *test = (struct selector_test){
+        .kind = known->kind, .offset = 1, .from_end = known->from_end, .of_type = known->of_type
+    };
     if (known->argument == TAKES_NOTHING)
         return true;
     if (!scan_char(&parser->rest, '('))

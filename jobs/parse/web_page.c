@@ -64,8 +64,8 @@ static void read_directives(struct web_page *page, struct span line)
         if (span_find(words, ":")) {
             const struct span name = span_trim(span_cut(&words, ":"));
             if (SPAN_IN(name, with_values)) {
-                page->noimageindex |= is_for_us && span_is_fold(name, "max-image-preview") &&
-                                      span_is_fold(span_trim(words), "none");
+                page->noimageindex |=
+                    is_for_us && span_is_fold(name, "max-image-preview") && span_is_fold(span_trim(words), "none");
                 continue;
             }
             if (!span_find(name, " ")) /* as the rest of a date has */
@@ -186,9 +186,9 @@ unix_time web_page_date_of(const struct web_page *page, node_id node)
 
 static bool is_named_as_date(const struct html_node *node)
 {
-    static const char *const words[] = { "date",    "time",     "timestamp", "datetime", "pubdate", "pubtime",
-                                         "publish", "published", "posted",   "dateline", "datum",   "fecha",
-                                         "created", "submitted", "byline",   "meta",     "info" };
+    static const char *const words[] = { "date",    "time",      "timestamp", "datetime", "pubdate", "pubtime",
+                                         "publish", "published", "posted",    "dateline", "datum",   "fecha",
+                                         "created", "submitted", "byline",    "meta",     "info" };
     return html_is_element(node) && NODE_IS_NAMED(node, words);
 }
 

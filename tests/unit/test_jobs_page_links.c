@@ -5,20 +5,22 @@
 #define SITE "https://reeftimes.example"
 #define SELECTORS(...) (&(struct page_selectors){ __VA_ARGS__ })
 
-#define CARD(n, name, title) \
+#define CARD(n, name, title)                                                                                       \
     "<div class='cell " name "'><article id=post-" n "><a class=section href=/local>Local</a><img src=/" n ".jpg>" \
-    "<h2><a href='/" name "?utm_source=home'>" title "</a></h2><span class=when>" n " March 2026</span> " \
+    "<h2><a href='/" name "?utm_source=home'>" title "</a></h2><span class=when>" n " March 2026</span> "          \
     "<a href=/author/desk>The city desk of the Reef Times</a></article></div>"
 
 static const char home[] =
     "<html lang=en><title>Reef Times</title><nav><ul><li><a href=/local>Local</a><li><a href=/sport>Sport</a>"
-    "<li><a href=/how-to-send-us-a-tip>How to send us a tip</a></ul></nav><div id=main>"
-    CARD("1", "ferry", "Ferry returns to the island") CARD("2", "school", "School reopens after the flood")
-    CARD("3", "regatta", "Regatta off")
-    "<div class=ad-slot><a href=/offers/ten-boats-you-will-love>Ten boats that you will love</a></div>"
-    "<p><a href=/tag/storms-of-the-last-winter>All about the storms of last winter</a>"
-    "<a href=https://rival.example/2026/03/02/ferry>What our rivals say about it</a><a href=#top>Back to the top now</a>"
-    "</div><footer><a href=/2020/01/01/who-we-are>Who we are and what we do</a></footer>";
+    "<li><a href=/how-to-send-us-a-tip>How to send us a tip</a></ul></nav><div id=main>" CARD(
+        "1", "ferry", "Ferry returns to the island") CARD("2", "school", "School reopens after the flood")
+        CARD("3", "regatta",
+             "Regatta off") "<div class=ad-slot><a href=/offers/ten-boats-you-will-love>Ten boats that you will "
+                            "love</a></div>"
+                            "<p><a href=/tag/storms-of-the-last-winter>All about the storms of last winter</a>"
+                            "<a href=https://rival.example/2026/03/02/ferry>What our rivals say about it</a><a "
+                            "href=#top>Back to the top now</a>"
+                            "</div><footer><a href=/2020/01/01/who-we-are>Who we are and what we do</a></footer>";
 
 static struct page_links links_of(struct arena *arena, const char *html, const struct page_selectors *selectors)
 {
@@ -54,7 +56,8 @@ static void every_way_of_pointing_at_the_cards_gives_the_same(void **state)
         { .link = "#main > div.cell.school > article > h2 > a" },
         { .item = "#post-2", .link = "#post-2 > h2 > a" },
         { "#main > div:nth-child(2) > article", "#main > div:nth-child(2) > article > h2 > a",
-          "#main > div:nth-child(1) > article > h2", "#main > div:nth-child(3) > article > span:nth-child(4)", "#post-1 > img" },
+          "#main > div:nth-child(1) > article > h2", "#main > div:nth-child(3) > article > span:nth-child(4)",
+          "#post-1 > img" },
         /* The post has since left the page; a script had put an element before the list. */
         { .link = "#post-812 > h2 > a", .date = "#post-812 > span" },
         { .link = "body > div:nth-child(7) > div:nth-child(2) > article > h2 > a" },
@@ -76,28 +79,35 @@ static void every_way_of_pointing_at_the_cards_gives_the_same(void **state)
 
 static void a_copied_selector_widens_to_its_list_and_no_further(void **state)
 {
-    const char *table = "<table><tr><td><a href=/local>Local</a><td><a href=/a>Ferry returns to the island</a>" "<tr><td><a href=/sport>Sport</a><td><a href=/b>School reopens after the flood</a></table>";
+    const char *table = "<table><tr><td><a href=/local>Local</a><td><a href=/a>Ferry returns to the island</a>"
+                        "<tr><td><a href=/sport>Sport</a><td><a href=/b>School reopens after the flood</a></table>";
     assert_text(paths_of(*state, table, SELECTORS(.link = "tbody > tr:nth-child(1) > td:nth-child(2) > a")), "/a /b");
     assert_text(paths_of(*state, table, SELECTORS(.link = "tr:first-child > td:last-child > a")), "/a");
 
-    const char *grid = "<div class=row><p><a href=/a>A</a><p><a href=/b>B</a></div><div class=row><p><a href=/c>C</a><p><a href=/d>D</a></div>";
-    assert_text(paths_of(*state, grid, SELECTORS(.link = "body > div:nth-child(1) > p:nth-child(2) > a")), "/a /b /c /d");
-    const char *columns = "<div class=news><p><a href=/a>A</a><p><a href=/b>B</a></div><div class=shop><p><a href=/c>C</a><p><a href=/d>D</a><p><a href=/e>E</a></div>";
+    const char *grid = "<div class=row><p><a href=/a>A</a><p><a href=/b>B</a></div><div class=row><p><a "
+                       "href=/c>C</a><p><a href=/d>D</a></div>";
+    assert_text(paths_of(*state, grid, SELECTORS(.link = "body > div:nth-child(1) > p:nth-child(2) > a")),
+                "/a /b /c /d");
+    const char *columns = "<div class=news><p><a href=/a>A</a><p><a href=/b>B</a></div><div class=shop><p><a "
+                          "href=/c>C</a><p><a href=/d>D</a><p><a href=/e>E</a></div>";
     assert_text(paths_of(*state, columns, SELECTORS(.link = "body > div:nth-child(1) > p:nth-child(2) > a")), "/a /b");
 }
 
 static void a_selector_that_matches_nothing_is_named(void **state)
 {
-    assert_text(links_of(*state, home, SELECTORS(.item = ".story", .link = "a")).problem, "the item selector \".story\" matches nothing");
+    assert_text(links_of(*state, home, SELECTORS(.item = ".story", .link = "a")).problem,
+                "the item selector \".story\" matches nothing");
     assert_text(links_of(*state, home, SELECTORS(.item = "article", .link = "h3 a")).problem,
                 "the link selector \"h3 a\" matches nothing with a link in the items");
-    assert_text(links_of(*state, home, SELECTORS(.link = ".when")).problem, "the link selector \".when\" matches nothing with a link");
+    assert_text(links_of(*state, home, SELECTORS(.link = ".when")).problem,
+                "the link selector \".when\" matches nothing with a link");
     /* Not even by widening it to the menu. */
     assert_int_equal(links_of(*state, home, SELECTORS(.link = "ul > li:nth-child(9) > a")).count, 0);
     const struct page_links links = links_of(*state, home, SELECTORS(.item = "article", .date = "time"));
     assert_int_equal(links.count, 3);
     assert_text(links.problem, "the date selector \"time\" matches nothing");
-    assert_non_null(strstr(links_of(*state, "<div id=app></div><script src=/app.js></script>", NULL).problem, "scripts"));
+    assert_non_null(
+        strstr(links_of(*state, "<div id=app></div><script src=/app.js></script>", NULL).problem, "scripts"));
 }
 
 static void selectors_are_checked_without_a_page(void **state)
@@ -111,12 +121,17 @@ static void selectors_are_checked_without_a_page(void **state)
 static void articles_are_found_in_other_layouts(void **state)
 {
     static const char *const cases[][2] = {
-        { "<ul><li><a href=/n/1>渡轮恢复运营岛民欢迎</a><li><a href=/n/2>学校洪水之后重新开学</a><li><a href=/n/3>帆船赛因大风取消</a></ul>"
-          "<p><a href=/local>本地</a>", "/n/1 /n/2 /n/3" },
-        { "<base href=/news/><a href='story.php?id=7'>Ferry</a> <a href='list.php?cat=2'>Local</a>", "/news/story.php?id=7" },
+        { "<ul><li><a href=/n/1>渡轮恢复运营岛民欢迎</a><li><a href=/n/2>学校洪水之后重新开学</a><li><a "
+          "href=/n/3>帆船赛因大风取消</a></ul>"
+          "<p><a href=/local>本地</a>",
+          "/n/1 /n/2 /n/3" },
+        { "<base href=/news/><a href='story.php?id=7'>Ferry</a> <a href='list.php?cat=2'>Local</a>",
+          "/news/story.php?id=7" },
         { "<article><h2>Ferry returns</h2><a href=/ferry>Read more</a></article>", "/ferry" },
         { "<div><header><h2><a href=/ferry>Ferry returns to the island</a></h2></header></div>", "/ferry" },
-        { "<body class=nav-open><div class=ad-layout><a href=/2026/03/ferry><img src=/f.jpg></a><a href=/2026/03/ferry#talk>3</a>", "/2026/03/ferry" },
+        { "<body class=nav-open><div class=ad-layout><a href=/2026/03/ferry><img src=/f.jpg></a><a "
+          "href=/2026/03/ferry#talk>3</a>",
+          "/2026/03/ferry" },
         { "<meta name=robots content=nofollow><a href=/2026/03/ferry>Ferry returns to the island</a>", "" },
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -125,9 +140,12 @@ static void articles_are_found_in_other_layouts(void **state)
 
 static void one_articles_links_are_one_item(void **state)
 {
-    const struct page_links links = links_of(*state,
+    const struct page_links links = links_of(
+        *state,
         "<a href=/81234><div style='background-image: url(\"/ferry.jpg\")'></div></a><a href=/81235>Another one</a>"
-        "<li><a href=/81234/><span>Travel</span><h3>Ferry returns</h3><p>After three weeks.</p></a><time datetime=2026-03-02T08:30Z>today</time>", NULL);
+        "<li><a href=/81234/><span>Travel</span><h3>Ferry returns</h3><p>After three weeks.</p></a><time "
+        "datetime=2026-03-02T08:30Z>today</time>",
+        NULL);
     assert_int_equal(links.count, 2);
     assert_text(links.items[0].title, "Ferry returns");
     assert_text(links.items[0].image, SITE "/ferry.jpg");

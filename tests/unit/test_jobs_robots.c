@@ -33,7 +33,8 @@ static void the_longest_rule_of_our_groups_decides(void **state)
         { "User-agent: *\nDisallow: /a*a$", "/a", "allow 0" },
         { "User-agent: *\nDisallow: /\n\nUser-agent: TIDINGS/2.0\nDisallow:", "/a", "allow 0" },
         { "User-agent: tidings-news\nDisallow: /", "/a", "allow 0" },
-        { "User-agent: tidings\nDisallow: /a\nUser-agent: b\nAllow: /\nUser-agent: tidings\nDisallow: /b", "/b", "deny 0" },
+        { "User-agent: tidings\nDisallow: /a\nUser-agent: b\nAllow: /\nUser-agent: tidings\nDisallow: /b", "/b",
+          "deny 0" },
         { "\xEF\xBB\xBFuser-agent : * # all\r\nDISALLOW:/a # not /b\rAllow: /b", "/a", "deny 0" },
         { "User-agent: *\nDisallow: /é", "/%c3%a9", "deny 0" },
         { "User-agent: *\nDisallow: /a%2Fb", "/a/b", "allow 0" },
@@ -60,7 +61,8 @@ static void a_file_saved_as_utf16_is_read(void **state)
 static void only_our_rules_are_stored(void **state)
 {
     const struct robots robots = robots_of(
-        *state, span_of("User-agent: a\nDisallow: /x\n# Why\nUser-agent: *\nCrawl-delay: 3\nDisallow: /b c\nAllow: /d"));
+        *state,
+        span_of("User-agent: a\nDisallow: /x\n# Why\nUser-agent: *\nCrawl-delay: 3\nDisallow: /b c\nAllow: /d"));
     assert_text(robots_pack(*state, &robots), "3\n-/b%20c\n+/d\n");
     assert_true(robots_allows((const struct robots[]){ robots_unpack(NULL) }, span_of("/")));
 }
