@@ -5,7 +5,9 @@
 enum { NAMES_REACH = 300, CARD_LINKS_MAX = 3 };
 
 /* clang-format off */
-static const char *const menu_roles[] = { "navigation", "banner", "contentinfo", "menu", "menubar", "search", "dialog" };
+static const char *const menu_roles[] = {
+    "navigation", "banner", "contentinfo", "menu", "menubar", "search", "dialog",
+};
 static const char *const menu_words[] = {
     "nav", "navbar", "navigation", "mainnav", "subnav", "topnav", "menu", "submenu", "megamenu", "footer", "breadcrumb",
     "breadcrumbs", "pagination", "pager", "cookie", "cookies", "consent", "tagcloud",
