@@ -1,5 +1,7 @@
 #include "app/store/source.h"
 
+#include <inttypes.h>
+
 static const char *const tier_names[] = { "high", "medium", "low", "dormant" };
 
 const char *tier_name(enum tier tier)
@@ -34,13 +36,14 @@ enum status source_add(struct db *db, struct arena *arena, const struct new_sour
                              db_fingerprint(source->address.key), db_text(source->address.site), db_text(source->title),
                              db_bool(source->settled), db_text(source->settings.region),
                              db_text(source->settings.category), db_text(source->settings.timezone),
-                             db_text(source->settings.tier)),
+                             db_text(source->settings.tier), db_text(source_kind_name(source->recipe.kind)),
+                             db_text(recipe_pack(arena, &source->recipe)), db_text(source->secret_header)),
                      id);
 }
 
-static struct source read_source(struct db_row row)
+static enum status read_source(struct arena *arena, struct db_row row, struct source *out)
 {
-    struct source source = {
+    *out = (struct source){
         .id = row_int(&row, "id"),
         .publisher_id = row_int(&row, "publisher_id"),
         .url = row_text(&row, "url"),
@@ -48,6 +51,7 @@ static struct source read_source(struct db_row row)
         .region = row_text(&row, "region"),
         .category = row_text(&row, "category"),
         .timezone = row_text(&row, "timezone"),
+        .secret_header = row_text(&row, "secret_header"),
         .tier_pinned = row_bool(&row, "tier_pinned"),
         .state = row_text(&row, "state"),
         .next_poll_at = row_time(&row, "next_poll_at"),
@@ -55,22 +59,61 @@ static struct source read_source(struct db_row row)
         .succeeded_at = row_time(&row, "succeeded_at"),
         .failures = row_int(&row, "failures"),
         .result = row_text(&row, "result"),
+        .links = {
+            .waiting = row_int(&row, "links_waiting"),
+            .read = row_int(&row, "links_read"),
+            .skipped = row_int(&row, "links_skipped"),
+            .failed = row_int(&row, "links_failed"),
+            .problem = row_text(&row, "links_problem"),
+        },
+        .push = {
+            .hub = row_text(&row, "hub"),
+            .live_until = row_time(&row, "live_until"),
+            .pushed_at = row_time(&row, "pushed_at"),
+            .result = row_text(&row, "hub_result"),
+        },
     };
-    tier_parse(row_text(&row, "tier"), &source.tier);
-    return source;
+    tier_parse(row_text(&row, "tier"), &out->tier);
+    return recipe_unpack(arena, span_of(row_text(&row, "kind")), span_of(row_text(&row, "recipe")), &out->recipe);
 }
 
 enum status source_list(struct db *db, struct arena *arena, int64_t first, int64_t last, struct source_list *out)
 {
     struct db_rows rows;
-    const enum status st = db_query(db, arena, SQL_SOURCE_LIST, DB_ARGS(db_int(first), db_int(last)), &rows);
+    enum status st = db_query(db, arena, SQL_SOURCE_LIST, DB_ARGS(db_int(first), db_int(last)), &rows);
     if (st != ST_OK)
         return st;
     struct source *sources = arena_alloc_array(arena, rows.count, sizeof *sources);
-    for (size_t i = 0; sources && i < rows.count; i++)
-        sources[i] = read_source(db_row_at(&rows, i));
+    for (size_t i = 0; sources && st == ST_OK && i < rows.count; i++)
+        st = read_source(arena, db_row_at(&rows, i), &sources[i]);
     *out = (struct source_list){ sources, sources ? rows.count : 0 };
-    return arena_status(arena);
+    return st == ST_OK ? arena_status(arena) : st;
+}
+
+enum status source_get(struct db *db, struct arena *arena, int64_t id, struct source *out)
+{
+    int64_t publisher_id = 0;
+    struct source_list sources = { 0 };
+    enum status st = db_number(db, arena, SQL_SOURCE_PUBLISHER, DB_ARGS(db_id(id)), &publisher_id);
+    if (st == ST_OK)
+        st = source_list(db, arena, publisher_id, publisher_id, &sources);
+    for (size_t i = 0; st == ST_OK && i < sources.count; i++) {
+        if (sources.items[i].id == id) {
+            *out = sources.items[i];
+            return ST_OK;
+        }
+    }
+    if (st != ST_OK && st != ST_NOT_FOUND)
+        return st;
+    return status_fail(ST_NOT_FOUND, "there is no source %" PRId64 "; see: tidings publisher list", id);
+}
+
+enum status source_set_recipe(struct db *db, struct arena *arena, int64_t id, const struct recipe *recipe,
+                              const char *secret_header)
+{
+    return db_run(db, arena, SQL_SOURCE_SET_RECIPE,
+                  DB_ARGS(db_id(id), db_text(source_kind_name(recipe->kind)), db_text(recipe_pack(arena, recipe)),
+                          db_text(secret_header)));
 }
 
 enum status source_change(struct db *db, struct arena *arena, struct source_ref sources,

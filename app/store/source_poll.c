@@ -5,9 +5,11 @@
 enum status source_due(struct db *db, struct arena *arena, const struct poll_filter *filter, struct due_list *out)
 {
     struct db_rows rows;
-    const enum status st =
-        db_query(db, arena, SQL_POLL_DUE,
-                 DB_ARGS(db_text(filter->tier), db_id(filter->publisher_id), db_bool(filter->force)), &rows);
+    enum status st =
+        filter->force ? db_run(db, arena, SQL_POLL_HASTEN_LINKS, DB_ARGS(db_id(filter->publisher_id))) : ST_OK;
+    if (st == ST_OK)
+        st = db_query(db, arena, SQL_POLL_DUE,
+                      DB_ARGS(db_text(filter->tier), db_id(filter->publisher_id), db_bool(filter->force)), &rows);
     if (st != ST_OK)
         return st;
     struct due_source *sources = arena_alloc_array(arena, rows.count, sizeof *sources);
@@ -21,19 +23,28 @@ enum status source_due(struct db *db, struct arena *arena, const struct poll_fil
                 .id = row_int(&row, "id"),
                 .claim = row_int(&row, "claim"),
                 .site = row_text(&row, "site"),
+                .poll = row_bool(&row, "poll"),
+                .links = row_bool(&row, "links"),
             };
     }
     return arena_status(arena);
 }
 
-static struct claimed_source read_claimed(struct db_row *row, struct arena *arena)
+enum status source_poll_soon(struct db *db, struct arena *arena, int64_t id)
 {
-    struct claimed_source source = {
+    return db_run(db, arena, SQL_POLL_SOON, DB_ARGS(db_id(id)));
+}
+
+static enum status read_claimed(struct db_row *row, struct arena *arena, struct claimed_source *out)
+{
+    *out = (struct claimed_source){
         .id = row_int(row, "id"),
         .claim = row_int(row, "claim"),
         .url = row_text(row, "url"),
+        .site = row_text(row, "site"),
         .title = row_text(row, "title"),
         .timezone = row_text(row, "timezone"),
+        .secret_header = row_text(row, "secret_header"),
         .settled = row_bool(row, "settled"),
         .tier_pinned = row_bool(row, "tier_pinned"),
         .memory = {
@@ -46,9 +57,12 @@ static struct claimed_source read_claimed(struct db_row *row, struct arena *aren
             .history = row_ints(row, "history", arena),
             .failures = row_int(row, "failures"),
         },
+        .hub = row_text(row, "hub"),
+        .topic = row_text(row, "topic"),
+        .pushed_until = row_time(row, "live_until"),
     };
-    tier_parse(row_text(row, "tier"), &source.memory.tier);
-    return source;
+    tier_parse(row_text(row, "tier"), &out->memory.tier);
+    return recipe_unpack(arena, span_of(row_text(row, "kind")), span_of(row_text(row, "recipe")), &out->recipe);
 }
 
 enum status source_claim(struct db *db, struct arena *arena, struct due_list wanted, struct claim_terms terms,
@@ -62,20 +76,18 @@ enum status source_claim(struct db *db, struct arena *arena, struct due_list wan
         answers[i] = (struct claim_answer){ .verdict = CLAIM_LOST };
     }
     struct db_rows rows;
-    const enum status st = db_query(
+    enum status st = db_query(
         db, arena, SQL_POLL_CLAIM,
         DB_ARGS(db_array_value(&ids), db_array_value(&claims), db_int(terms.lease_ms), db_int(terms.host_delay_ms)),
         &rows);
-    if (st != ST_OK)
-        return st;
-    for (size_t i = 0; i < rows.count; i++) {
+    for (size_t i = 0; st == ST_OK && i < rows.count; i++) {
         struct db_row row = db_row_at(&rows, i);
         struct claim_answer *answer = &answers[row_int(&row, "position") - 1];
         answer->wait_ms = row_int(&row, "wait_ms");
-        answer->source = read_claimed(&row, arena);
+        st = read_claimed(&row, arena, &answer->source);
         answer->verdict = answer->source.id ? CLAIM_WON : CLAIM_LATER;
     }
-    return arena_status(arena);
+    return st == ST_OK ? arena_status(arena) : st;
 }
 
 enum status source_hold(struct db *db, struct arena *arena, const struct claimed_source *source, int64_t *publisher_id)
@@ -106,4 +118,18 @@ enum status source_record_poll(struct db *db, struct arena *arena, const struct 
                           db_fingerprint(memory->body_key), db_time(memory->fetched_at), db_text(memory->moving_to),
                           db_bool(memory->guids_suspect), db_ints(arena, memory->history),
                           db_bool(record->with_articles)));
+}
+
+enum status source_release(struct db *db, struct arena *arena, const struct claimed_source *source,
+                           const struct poll_record *record, bool *has_links_due)
+{
+    const struct poll_memory *memory = &record->memory;
+    struct db_row row;
+    const enum status st = db_one(db, arena, SQL_POLL_RELEASE,
+                                  DB_ARGS(db_id(source->id), db_int(source->claim), db_int(record->hold_for),
+                                          db_ints(arena, memory->history), db_bool(memory->guids_suspect),
+                                          db_text(tier_name(memory->tier)), db_int(record->next_poll_in)),
+                                  &row);
+    *has_links_due = st == ST_OK && row_bool(&row, "more");
+    return st;
 }

@@ -18,6 +18,8 @@ struct due_source {
     int64_t id;
     int64_t claim; /* as it stood: if another poller claims the source first, ours fails */
     const char *site;
+    bool poll;  /* its own address is due */
+    bool links; /* and, or only, some of its links */
 };
 
 struct due_list {
@@ -27,6 +29,9 @@ struct due_list {
 };
 
 enum status source_due(struct db *db, struct arena *arena, const struct poll_filter *filter, struct due_list *out);
+
+/* Makes it due, unless it is failing. */
+enum status source_poll_soon(struct db *db, struct arena *arena, int64_t id);
 
 /* What one poll hands to the next. */
 struct poll_memory {
@@ -45,11 +50,16 @@ struct claimed_source {
     int64_t id;
     int64_t claim;
     const char *url;
+    const char *site;
     const char *title;
     const char *timezone;
+    const char *secret_header;
+    struct recipe recipe;
     bool settled;
     bool tier_pinned;
     struct poll_memory memory;
+    const char *hub, *topic; /* of its subscription, if it has one */
+    unix_time pushed_until;
 };
 
 struct claim_answer {
@@ -60,7 +70,7 @@ struct claim_answer {
 
 struct claim_terms {
     int64_t lease_ms;
-    int64_t host_delay_ms; /* unless 0, no two of the sources may share a site */
+    int64_t host_delay_ms;
 };
 
 /* Fills in one answer for each of `wanted`. */
@@ -86,5 +96,10 @@ struct poll_record {
 /* Ends the claim. It does nothing if the claim was overtaken. */
 enum status source_record_poll(struct db *db, struct arena *arena, const struct claimed_source *source,
                                const struct poll_record *record);
+
+/* Ends a claim under which another address than the source's own was asked. Of the record it takes the history, tier
+ * and guids_suspect, `hold_for`, and `next_poll_in` if the tier has changed. ST_NOT_FOUND if it was overtaken. */
+enum status source_release(struct db *db, struct arena *arena, const struct claimed_source *source,
+                           const struct poll_record *record, bool *has_links_due);
 
 #endif

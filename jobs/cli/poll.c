@@ -30,7 +30,7 @@ static void show_visit(void *context, const struct visit *visit, const struct vi
         json_put_int(&doc, doc.root, "updated", (int64_t)outcome->edited);
         progress_clear(&polling->progress);
         cli_print_json(&doc);
-    } else if (url && (outcome->kind == VISIT_FAILED || polling->round.job->follow)) {
+    } else if (url && (outcome->kind == VISIT_FAILED || outcome->has_failed_link || polling->round.job->follow)) {
         progress_clear(&polling->progress);
         printf("%s: %s\n", url, outcome->result);
     }

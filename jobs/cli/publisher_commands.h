@@ -5,6 +5,7 @@
 #include "jobs/cli/commands.h"
 
 extern const struct command command_publisher_add;
+extern const struct command command_publisher_preview;
 extern const struct command command_publisher_import;
 extern const struct command command_publisher_export;
 extern const struct command command_publisher_list;

@@ -12,6 +12,7 @@ struct editing {
     struct cli *cli;
     struct source_ref ref;
     struct source_change change;
+    struct source_wish wish;
     const char *name;
     const char *url;
     struct text_list domains;
@@ -57,6 +58,31 @@ static enum status read_edits(struct editing *editing)
     return cli_option(cli, "domains") ? read_domains(cli->arena, cli_option(cli, "domains"), &editing->domains) : ST_OK;
 }
 
+/* Selectors, paths and a header are for one source, which need not be named if the publisher has only one to fetch. */
+static enum status apply_wish(const struct editing *editing)
+{
+    struct cli *cli = editing->cli;
+    int64_t id = editing->ref.source_id;
+    struct source_list sources = { 0 };
+    const enum status st =
+        id ? ST_OK : source_list(cli->db, cli->arena, editing->ref.publisher_id, editing->ref.publisher_id, &sources);
+    size_t fetched = id != 0;
+    for (size_t i = 0; i < sources.count; i++) {
+        if (sources.items[i].recipe.kind != SOURCE_WEBHOOK) {
+            id = sources.items[i].id;
+            fetched++;
+        }
+    }
+    if (st != ST_OK)
+        return st;
+    if (fetched != 1)
+        return cli_blame_call(
+            cli, status_fail(ST_INVALID,
+                             "a kind, header, selector or path is for one fetched source; say which with --source"));
+    const enum status granted = source_wish_grant(cli->db, cli->arena, &editing->wish, id);
+    return granted == ST_INVALID ? cli_blame_call(cli, granted) : granted;
+}
+
 static enum status apply_edits(void *context)
 {
     const struct editing *editing = context;
@@ -64,13 +90,20 @@ static enum status apply_edits(void *context)
     struct arena *arena = editing->cli->arena;
     const struct source_ref ref = editing->ref;
     enum status st = source_change(db, arena, ref, &editing->change);
+    if (st == ST_OK && source_wish_is_set(&editing->wish))
+        st = apply_wish(editing);
     if (st == ST_OK && (editing->name || editing->url))
         st = publisher_change(db, arena, ref.publisher_id, editing->name, editing->url);
     if (st == ST_OK && editing->domains.items)
         st = publisher_set_domains(db, arena, ref.publisher_id, editing->domains);
     if (st != ST_OK || !editing->move_to.publisher_id)
         return st;
-    st = source_move(db, arena, ref.source_id, editing->move_to.publisher_id, NULL);
+    struct source source;
+    st = source_get(db, arena, ref.source_id, &source);
+    if (st == ST_OK && source.recipe.kind == SOURCE_WEBHOOK)
+        return status_fail(ST_INVALID, "a webhook cannot move, since its address names its publisher");
+    if (st == ST_OK)
+        st = source_move(db, arena, ref.source_id, editing->move_to.publisher_id, NULL);
     return st == ST_OK ? publisher_remove_if_empty(db, arena, ref.publisher_id) : st;
 }
 
@@ -78,6 +111,8 @@ static enum status set(struct cli *cli)
 {
     struct editing editing = { .cli = cli };
     enum status st = cli_read_source_change(cli, &editing.change);
+    if (st == ST_OK)
+        st = cli_read_source_wish(cli, NULL, &editing.wish);
     if (st == ST_OK)
         st = cli_find_sources(cli, cli->args.items[0], cli_option(cli, "source"), &editing.ref);
     if (st == ST_OK)
@@ -149,6 +184,7 @@ const struct command command_publisher_set = {
         { "name", "NAME", "the publisher's name" },
         { "url", "URL", "the publisher's home page" },
         { "domains", "LIST", "all the domains that the publisher owns, with commas between" },
+        RECIPE_OPTIONS,
     },
 };
 

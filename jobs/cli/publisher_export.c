@@ -4,12 +4,14 @@
 #include "jobs/cli/catalog.h"
 #include "jobs/cli/publisher_commands.h"
 
-enum field { FEED_URL, TITLE, PUBLISHER, SITE_URL, REGION, CATEGORY, TIER, TIMEZONE, FIELD_COUNT };
+enum field { FEED_URL, TITLE, PUBLISHER, SITE_URL, REGION, CATEGORY, TIER, TIMEZONE, KIND, OPTIONS, FIELD_COUNT };
 
-static const char *const column_names[FIELD_COUNT] = { "feed_url", "title",    "publisher", "site_url",
-                                                       "region",   "category", "tier",      "timezone" };
-static const char *const opml_names[FIELD_COUNT] = { "xmlUrl", "title",    "publisher", "htmlUrl",
-                                                     "region", "category", "tier",      "timezone" };
+static const char *const column_names[FIELD_COUNT] = {
+    "feed_url", "title", "publisher", "site_url",    "region",
+    "category", "tier",  "timezone",  "source_kind", "source_options"
+};
+static const char *const opml_names[FIELD_COUNT] = { "xmlUrl",   "title", "publisher", "htmlUrl",    "region",
+                                                     "category", "tier",  "timezone",  "sourceKind", "sourceOptions" };
 
 struct row {
     const char *fields[FIELD_COUNT];
@@ -20,7 +22,8 @@ struct table {
     size_t count;
 };
 
-/* What `publisher import` needs to make the same sources again. Retired ones are left out. */
+/* What `publisher import` needs to make the same sources again. Retired ones, webhooks and secret headers are left out.
+ */
 static enum status tabulate(struct arena *arena, struct catalog catalog, struct table *out)
 {
     size_t capacity = 0;
@@ -28,7 +31,7 @@ static enum status tabulate(struct arena *arena, struct catalog catalog, struct 
         const struct publisher *publisher = catalog.items[i].publisher;
         for (size_t j = 0; j < catalog.items[i].sources.count; j++) {
             const struct source *source = &catalog.items[i].sources.items[j];
-            if (text_equal(source->state, "retired"))
+            if (text_equal(source->state, "retired") || source->recipe.kind == SOURCE_WEBHOOK)
                 continue;
             out->rows = arena_grow_array(arena, out->rows, out->count, &capacity, sizeof *out->rows);
             if (!out->rows)
@@ -42,10 +45,12 @@ static enum status tabulate(struct arena *arena, struct catalog catalog, struct 
                 [CATEGORY] = source->category,
                 [TIER] = source->tier_pinned ? tier_name(source->tier) : NULL,
                 [TIMEZONE] = source->timezone,
+                [KIND] = source->recipe.kind == SOURCE_FEED ? NULL : source_kind_name(source->recipe.kind),
+                [OPTIONS] = recipe_pack(arena, &source->recipe),
             } };
         }
     }
-    return ST_OK;
+    return arena_status(arena);
 }
 
 static void print_csv_row(const char *const fields[FIELD_COUNT])
@@ -99,7 +104,8 @@ static bool add_attribute(xmlTextWriter *writer, const char *name, const char *v
 
 static bool add_outline(xmlTextWriter *writer, const struct row *row)
 {
-    bool written = open_element(writer, "outline") && add_attribute(writer, "type", "rss") &&
+    bool written = open_element(writer, "outline") &&
+                   add_attribute(writer, "type", row->fields[KIND] ? row->fields[KIND] : "rss") &&
                    add_attribute(writer, "text", row->fields[row->fields[TITLE] ? TITLE : PUBLISHER]);
     for (size_t i = 0; i < FIELD_COUNT; i++)
         written = written && add_attribute(writer, opml_names[i], row->fields[i]);
@@ -121,25 +127,27 @@ static enum status print_opml(struct table table, const char *title)
     return written ? ST_OK : status_fail(ST_FAILED, "cannot write the output");
 }
 
-static enum status export(struct cli *cli) {
-    const char *format = cli_option(cli, "format"); const bool csv = span_is_fold(span_of(format), "csv");
-    if (format && !csv && !span_is_fold(span_of(format), "opml")) return cli_blame_call(
-        cli, status_fail(ST_INVALID, "--format is opml or csv, not \"%s\"", format));
+static enum status export_sources(struct cli *cli)
+{
+    const char *format = cli_option(cli, "format");
+    const bool csv = span_is_fold(span_of(format), "csv");
+    if (format && !csv && !span_is_fold(span_of(format), "opml"))
+        return cli_blame_call(cli, status_fail(ST_INVALID, "--format is opml or csv, not \"%s\"", format));
     struct catalog catalog;
     struct table table = { 0 };
     enum status st = catalog_load(cli->db, cli->arena, 0, &catalog);
-    if (st == ST_OK) st = tabulate(cli->arena, catalog, &table);
-    if (st != ST_OK) return st;
-    return cli->json ? print_json(table)
-           : csv     ? print_csv(table)
-                     : print_opml(table, cli->settings.site.name);
+    if (st == ST_OK)
+        st = tabulate(cli->arena, catalog, &table);
+    if (st != ST_OK)
+        return st;
+    return cli->json ? print_json(table) : csv ? print_csv(table) : print_opml(table, cli->settings.site.name);
 }
 
 const struct command command_publisher_export = {
     .name = "publisher export",
     .usage = "",
-    .summary = "Print all feeds in a form that import reads",
+    .summary = "Print all sources in a form that import reads",
     .needs = NEEDS_DATABASE,
-    .run = export,
+    .run = export_sources,
     .options = { { "format", "FORMAT", "opml (the default) or csv" } },
 };

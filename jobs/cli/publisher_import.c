@@ -68,6 +68,7 @@ static enum status print_entry(struct cli *cli, const struct feed_list_entry *en
     json_put_text(&doc, doc.root, "category", entry->category);
     json_put_text(&doc, doc.root, "tier", entry->tier);
     json_put_text(&doc, doc.root, "timezone", entry->timezone);
+    json_put_text(&doc, doc.root, "kind", source_kind_name(entry->recipe ? entry->recipe->kind : SOURCE_FEED));
     if (ref) {
         json_put_id(&doc, doc.root, "id", ref->publisher_id);
         json_put_id(&doc, doc.root, "source_id", ref->source_id);
@@ -88,6 +89,7 @@ static enum status enrol_chunk(void *context)
             .title = entry->title,
             .publisher_name = entry->publisher,
             .settings = { entry->region, entry->category, entry->timezone, entry->tier, NULL },
+            .recipe = entry->recipe ? *entry->recipe : (struct recipe){ 0 },
         };
         arena_reset(&chunk->arena);
         st = enrol_source(chunk->db, &chunk->arena, &enrolment, &chunk->refs[i], &chunk->added[i]);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "app/core/category.h"
+#include "app/core/file.h"
 #include "app/core/url.h"
 #include "app/store/publisher.h"
 #include "jobs/ingest/outlet.h"
@@ -47,6 +48,42 @@ static enum status read_change(const struct cli *cli, struct source_change *out)
 enum status cli_read_source_change(struct cli *cli, struct source_change *out)
 {
     return cli_blame_call(cli, read_change(cli, out));
+}
+
+static enum status read_header(struct arena *arena, const char *option, const char **out)
+{
+    struct span text = span_of(option);
+    enum status st = ST_OK;
+    if (option[0] == '@') { /* which keeps it out of the list of processes */
+        st = file_read(arena, option + 1, 64 * KIB, &text);
+        if (st == ST_OK)
+            st = file_decode_text(arena, text, &text);
+    }
+    return st == ST_OK ? secret_header_read(arena, text, out) : status_wrap(st, "--header");
+}
+
+static enum status read_wish(const struct cli *cli, const char *address, struct source_wish *out)
+{
+    *out = (struct source_wish){ .has_kind = cli_option(cli, "kind") != NULL };
+    struct source_spec *spec = &out->spec;
+    spec->url = address ? cli_typed_url(cli->arena, address) : NULL;
+    if (address && !spec->url)
+        return status_fail(ST_INVALID, "\"%s\" is not an http or https address", address);
+    for (size_t i = 0; i < RECIPE_FIELDS; i++) {
+        const char *value = cli_option(cli, recipe_field_names[i]);
+        spec->recipe.fields[i] = text_equal(value, "none") ? "" : value;
+    }
+    const enum status st =
+        out->has_kind ? source_kind_parse(span_of(cli_option(cli, "kind")), &spec->recipe.kind) : ST_OK;
+    spec->secret_header = option_or_cleared(cli, "header");
+    return st != ST_OK || text_is_empty(spec->secret_header)
+               ? st
+               : read_header(cli->arena, spec->secret_header, &spec->secret_header);
+}
+
+enum status cli_read_source_wish(struct cli *cli, const char *address, struct source_wish *out)
+{
+    return cli_blame_call(cli, read_wish(cli, address, out));
 }
 
 const char *cli_typed_url(struct arena *arena, const char *text)

@@ -4,10 +4,12 @@
 
 #include "app/core/url.h"
 #include "jobs/fetch/due_queue.h"
+#include "jobs/fetch/hubs.h"
+#include "jobs/fetch/trip.h"
 #include "jobs/parse/feed.h"
 
 #define QUEUE_MEMORY (512 * MIB)
-#define VISIT_MEMORY (64 * KIB)
+#define VISIT_MEMORY (32 * MIB) /* it takes a few hundred bytes, but for reading robots.txt rules */
 
 enum {
     RELIST_EVERY_MS = 5000,
@@ -15,25 +17,33 @@ enum {
     STORING_SLICE_MS = 40,    /* then the transfers get a turn, or their time would run out unread */
     LONGEST_WAIT_MS = 100,
     SHORTEST_WAIT_MS = 10,
-    GOOD_BATCH = 32, /* worth a statement at once; fewer wait a moment for company */
+    GOOD_BATCH = 32,           /* worth a statement at once; fewer wait a moment for company */
+    HUB_REQUESTS_AWAITED = 30, /* by a round that has nothing else left to do; the next makes the rest */
 };
 
-/* A visit under way. */
+/* A source's trip, or a request to a hub. */
 struct flight {
     struct flight *next, **link;
+    struct flight *next_resting;
+    int64_t ready_at_ms; /* while it rests between visits */
     struct arena arena;
-    struct visit visit;
+    struct trip trip;
+    int64_t subscription_id;
 };
 
 struct poller {
     struct poll_round *round;
     struct fetcher *fetcher;
     struct flight *flights;
+    struct flight *resting;
     struct due_queue queue;
     struct arena queue_arena;
     struct arena scratch;
     int64_t relist_at_ms;
     int64_t claimed_at_ms;
+    int64_t hubs_at_ms;
+    bool hubs_have_more;
+    size_t hub_requests;
 };
 
 static enum status list_due(struct poller *poller)
@@ -62,17 +72,99 @@ static void land(struct flight *flight)
     free(flight);
 }
 
-static enum status launch(struct poller *poller, const struct claimed_source *source)
+static struct flight *new_flight(struct poller *poller)
 {
     struct flight *flight = malloc(sizeof *flight);
     if (!flight)
-        return status_fail(ST_NO_MEMORY, "out of memory");
+        return NULL;
     *flight = (struct flight){ .next = poller->flights, .link = &poller->flights, .arena = arena_make(VISIT_MEMORY) };
     if (flight->next)
         flight->next->link = &flight->next;
     poller->flights = flight;
-    const enum status st = visit_plan(&flight->arena, source, &flight->visit);
-    return st == ST_OK ? fetcher_start(poller->fetcher, &flight->visit.request, flight) : st;
+    return flight;
+}
+
+static void end_trip(struct poller *poller, struct flight *flight)
+{
+    struct poll_round *round = poller->round;
+    const struct visit *visit = &flight->trip.visit;
+    struct arena arena = arena_make(MIB);
+    const struct visit_outcome outcome = trip_outcome(&arena, &flight->trip);
+    round->totals.polled++;
+    round->totals.unchanged += outcome.kind == VISIT_UNCHANGED;
+    round->totals.failed += outcome.kind == VISIT_FAILED;
+    round->totals.added += outcome.added;
+    round->totals.edited += outcome.edited;
+    /* A source's troubles are its status, not the job's: from cron, a line here would be a mail. */
+    log_debug("polled", log_int("source", visit->source.id), log_text("url", url_redact(&arena, visit->source.url)),
+              log_text("result", outcome.result));
+    round->on_visit(round->context, visit, &outcome);
+    arena_free(&arena);
+    land(flight);
+}
+
+static void rest(struct poller *poller, struct flight *flight, int64_t wait_ms)
+{
+    flight->ready_at_ms = clock_ms() + wait_ms;
+    flight->next_resting = poller->resting;
+    poller->resting = flight;
+}
+
+static void look_at_hubs_soon(struct poller *poller)
+{
+    poller->hubs_at_ms = 0;
+    poller->hubs_have_more = true;
+}
+
+static enum status end_visit(struct poller *poller, struct arena *arena, struct flight *flight,
+                             const struct fetch_reply *reply)
+{
+    const struct visit *visit = &flight->trip.visit;
+    struct visit_outcome outcome;
+    const enum status st = visit_conclude(poller->round->db, arena, poller->round->settings, visit, reply, &outcome);
+    if (st != ST_OK)
+        return st;
+    if (outcome.has_hub_changed)
+        look_at_hubs_soon(poller);
+    if (trip_note(&flight->trip, &outcome))
+        rest(poller, flight, visit->wait_ms);
+    else
+        end_trip(poller, flight);
+    return ST_OK;
+}
+
+static enum status start_visit(struct poller *poller, struct flight *flight, const struct claimed_source *source)
+{
+    struct trip *trip = &flight->trip;
+    arena_reset(&flight->arena);
+    enum status st =
+        visit_plan(poller->round->db, &flight->arena, poller->round->settings, source, trip->wants_poll, &trip->visit);
+    if (st != ST_OK || trip->visit.request.url)
+        return st == ST_OK ? fetcher_start(poller->fetcher, &trip->visit.request, flight) : st;
+    struct arena arena = arena_make(MIB); /* the scratch holds the rest of the batch */
+    st = end_visit(poller, &arena, flight, NULL);
+    arena_free(&arena);
+    return st;
+}
+
+static enum status launch(struct poller *poller, const struct due_source *due, const struct claimed_source *source)
+{
+    struct flight *flight = new_flight(poller);
+    if (!flight)
+        return status_fail(ST_NO_MEMORY, "out of memory");
+    trip_start(&flight->trip, due);
+    return start_visit(poller, flight, source);
+}
+
+static struct claim_terms terms_of(const struct poller *poller)
+{
+    const struct fetch_settings *settings = &poller->round->settings->fetch;
+    return (struct claim_terms){ settings->timeout_ms + LEASE_MARGIN_MS, settings->host_delay_ms };
+}
+
+static int64_t not_too_soon(int64_t wait_ms)
+{
+    return wait_ms > SHORTEST_WAIT_MS ? wait_ms : SHORTEST_WAIT_MS;
 }
 
 static enum status claim_and_launch(struct poller *poller)
@@ -85,8 +177,6 @@ static enum status claim_and_launch(struct poller *poller)
     poller->claimed_at_ms = now;
 
     struct arena *arena = &poller->scratch;
-    const struct fetch_settings *settings = &poller->round->settings->fetch;
-    const struct claim_terms terms = { settings->timeout_ms + LEASE_MARGIN_MS, settings->host_delay_ms };
     arena_reset(arena);
     struct due_batch batch;
     enum status st = due_queue_take(&poller->queue, arena, room, now, &batch);
@@ -94,29 +184,85 @@ static enum status claim_and_launch(struct poller *poller)
     if (st != ST_OK || !answers || !batch.sources.count)
         return arena_status(arena);
 
-    st = source_claim(poller->round->db, arena, batch.sources, terms, answers);
+    st = source_claim(poller->round->db, arena, batch.sources, terms_of(poller), answers);
     for (size_t i = 0; st == ST_OK && i < batch.sources.count; i++) {
-        const int64_t wait_ms = answers[i].wait_ms > SHORTEST_WAIT_MS ? answers[i].wait_ms : SHORTEST_WAIT_MS;
         if (answers[i].verdict == CLAIM_WON)
-            st = launch(poller, &answers[i].source);
+            st = launch(poller, &batch.sources.items[i], &answers[i].source);
         else if (answers[i].verdict == CLAIM_LATER)
-            due_queue_put_back(&poller->queue, batch.entries[i], clock_ms() + wait_ms);
+            due_queue_put_back(&poller->queue, batch.entries[i], clock_ms() + not_too_soon(answers[i].wait_ms));
     }
     return st;
 }
 
-static void tally(struct poller *poller, const struct visit *visit, const struct visit_outcome *outcome)
+static enum status resume(struct poller *poller, struct flight *flight)
 {
-    struct poll_round *round = poller->round;
-    round->totals.polled++;
-    round->totals.unchanged += outcome->kind == VISIT_UNCHANGED;
-    round->totals.failed += outcome->kind == VISIT_FAILED;
-    round->totals.added += outcome->added;
-    round->totals.edited += outcome->edited;
-    /* A source's troubles are its status, not the job's: from cron, a line here would be a mail. */
-    log_debug("polled", log_int("source", visit->source.id),
-              log_text("url", url_redact(&poller->scratch, visit->source.url)), log_text("result", outcome->result));
-    round->on_visit(round->context, visit, outcome);
+    const struct claimed_source *source = &flight->trip.visit.source;
+    const struct due_source due = { .id = source->id, .claim = source->claim };
+    struct claim_answer answer;
+    arena_reset(&poller->scratch);
+    const enum status st =
+        source_claim(poller->round->db, &poller->scratch, (struct due_list){ &due, 1, 0 }, terms_of(poller), &answer);
+    if (st != ST_OK)
+        return st;
+    if (answer.verdict == CLAIM_WON)
+        return start_visit(poller, flight, &answer.source);
+    if (answer.verdict == CLAIM_LATER)
+        rest(poller, flight, not_too_soon(answer.wait_ms));
+    else
+        end_trip(poller, flight);
+    return ST_OK;
+}
+
+/* What a trip has left to do is in the database, so one that the job's end cuts short is taken up by the next. */
+static enum status resume_rested(struct poller *poller)
+{
+    const bool may_continue = job_may_continue(poller->round->job);
+    const int64_t now = clock_ms();
+    struct flight *flight = poller->resting;
+    poller->resting = NULL;
+    enum status st = ST_OK;
+    for (struct flight *next = NULL; st == ST_OK && flight; flight = next) {
+        next = flight->next_resting;
+        if (!may_continue)
+            end_trip(poller, flight);
+        else if (flight->ready_at_ms <= now && fetcher_room(poller->fetcher))
+            st = resume(poller, flight);
+        else
+            rest(poller, flight, flight->ready_at_ms - clock_ms());
+    }
+    return st;
+}
+
+static enum status ask_hubs(struct poller *poller)
+{
+    const size_t room = clock_ms() < poller->hubs_at_ms ? 0 : fetcher_room(poller->fetcher);
+    if (!room || !job_may_continue(poller->round->job))
+        return ST_OK;
+    struct hub_batch batch;
+    arena_reset(&poller->scratch);
+    enum status st = hubs_claim(poller->round->db, &poller->scratch, poller->round->settings, room, &batch);
+    for (size_t i = 0; st == ST_OK && i < batch.count; i++) {
+        struct flight *flight = new_flight(poller);
+        if (!flight)
+            return status_fail(ST_NO_MEMORY, "out of memory");
+        flight->subscription_id = batch.items[i].subscription_id;
+        st = fetcher_start(poller->fetcher, &batch.items[i].request, flight);
+    }
+    poller->hub_requests += batch.count;
+    poller->hubs_have_more = batch.wait_ms > 0 && batch.wait_ms <= RELIST_EVERY_MS;
+    poller->hubs_at_ms = clock_ms() + (batch.wait_ms ? not_too_soon(batch.wait_ms) : RELIST_EVERY_MS);
+    return st;
+}
+
+static enum status end_hub_request(struct poller *poller, struct flight *flight, const struct fetch_reply *reply)
+{
+    const struct poll_round *round = poller->round;
+    const enum status st =
+        hubs_conclude(round->db, &poller->scratch, &round->settings->fetch, flight->subscription_id, reply);
+    land(flight);
+    if (round->job->follow || poller->queue.count || poller->hub_requests < HUB_REQUESTS_AWAITED)
+        look_at_hubs_soon(poller);
+    return st;
 }
 
 static enum status store_replies(struct poller *poller)
@@ -131,24 +277,28 @@ static enum status store_replies(struct poller *poller)
         if (!fetcher_next(poller->fetcher, &poller->scratch, &reply, &tag))
             break;
         struct flight *flight = tag;
-        struct visit_outcome outcome;
-        st = visit_conclude(poller->round->db, &poller->scratch, &poller->round->settings->fetch, &flight->visit,
-                            &reply, &outcome);
-        if (st == ST_OK)
-            tally(poller, &flight->visit, &outcome);
-        land(flight);
+        st = flight->subscription_id ? end_hub_request(poller, flight, &reply)
+                                     : end_visit(poller, &poller->scratch, flight, &reply);
     }
     return st;
 }
 
 static int64_t wait_ms(const struct poller *poller)
 {
-    const int64_t until_ready = poller->queue.count ? poller->queue.ready_at_ms - clock_ms() : LONGEST_WAIT_MS;
-    if (until_ready <= 0 && !fetcher_count(poller->fetcher))
+    const int64_t now = clock_ms();
+    int64_t ready_at_ms = poller->queue.count ? poller->queue.ready_at_ms : now + LONGEST_WAIT_MS;
+    for (const struct flight *flight = poller->resting; flight; flight = flight->next_resting)
+        ready_at_ms = flight->ready_at_ms < ready_at_ms ? flight->ready_at_ms : ready_at_ms;
+    if (ready_at_ms <= now && !fetcher_count(poller->fetcher))
         return 0;
-    return until_ready < SHORTEST_WAIT_MS  ? SHORTEST_WAIT_MS
-           : until_ready < LONGEST_WAIT_MS ? until_ready
-                                           : LONGEST_WAIT_MS;
+    return ready_at_ms - now < LONGEST_WAIT_MS ? not_too_soon(ready_at_ms - now) : LONGEST_WAIT_MS;
+}
+
+static bool has_work(const struct poller *poller)
+{
+    const struct job *job = poller->round->job;
+    const bool awaits_hub = poller->hubs_have_more && poller->hub_requests < HUB_REQUESTS_AWAITED;
+    return poller->queue.count || poller->flights || ((job->follow || awaits_hub) && job_may_continue(job));
 }
 
 static enum status work(struct poller *poller)
@@ -164,7 +314,11 @@ static enum status work(struct poller *poller)
             poller->relist_at_ms = 0;
         if (st == ST_OK)
             st = claim_and_launch(poller);
-        if (!poller->queue.count && !fetcher_count(poller->fetcher) && !(job->follow && job_may_continue(job)))
+        if (st == ST_OK)
+            st = resume_rested(poller);
+        if (st == ST_OK)
+            st = ask_hubs(poller);
+        if (!has_work(poller))
             break;
         if (st == ST_OK)
             st = fetcher_drive(poller->fetcher, wait_ms(poller));

@@ -22,7 +22,7 @@ struct poll_round {
     struct poll_filter filter;
     struct poll_totals totals;
 
-    /* Called after each source. */
+    /* Called after each source, with the sum of its visits. */
     void (*on_visit)(void *context, const struct visit *visit, const struct visit_outcome *outcome);
     void *context;
 };

@@ -45,6 +45,19 @@ enum tier schedule_tier(struct int_list history, unix_time now)
     return history.count ? TIER_DORMANT : TIER_LOW;
 }
 
+enum tier schedule_pace(enum source_kind kind, enum tier tier)
+{
+    return kind != SOURCE_PAGE ? tier : tier <= TIER_MEDIUM ? TIER_MEDIUM : TIER_DORMANT;
+}
+
+int64_t schedule_net(int64_t delay, unix_time pushed_until, unix_time now)
+{
+    if (pushed_until <= now + delay)
+        return delay;
+    const int64_t net = NET_INTERVAL + random_between(-NET_INTERVAL / 10, NET_INTERVAL / 10);
+    return net < pushed_until - now ? net : pushed_until - now;
+}
+
 int64_t schedule_delay(enum tier tier, int64_t failures)
 {
     int64_t delay = tiers[tier].interval;

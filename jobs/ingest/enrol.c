@@ -37,6 +37,25 @@ static enum status choose_publisher(struct db *db, struct arena *arena, const st
     return publisher_choose(db, arena, &hint, id);
 }
 
+/* A publisher has one at most, and it leaves the site's address free for a source that is fetched. */
+static enum status enrol_webhook(struct db *db, struct arena *arena, const struct enrolment *enrolment,
+                                 struct new_source source, struct source_ref *out, bool *added)
+{
+    struct source_list sources = { 0 };
+    enum status st = source.publisher_id ? ST_OK : choose_publisher(db, arena, enrolment, &source.publisher_id);
+    if (st == ST_OK)
+        st = source_list(db, arena, source.publisher_id, source.publisher_id, &sources);
+    *out = (struct source_ref){ .publisher_id = source.publisher_id };
+    for (size_t i = 0; i < sources.count; i++)
+        if (sources.items[i].recipe.kind == SOURCE_WEBHOOK)
+            out->source_id = sources.items[i].id;
+    *added = !out->source_id;
+    random_fill(&source.address.key, sizeof source.address.key);
+    source.settled = true;
+    source.secret_header = NULL;
+    return st == ST_OK && *added ? source_add(db, arena, &source, &out->source_id) : st;
+}
+
 enum status enrol_source(struct db *db, struct arena *arena, const struct enrolment *enrolment, struct source_ref *out,
                          bool *added)
 {
@@ -47,10 +66,14 @@ enum status enrol_source(struct db *db, struct arena *arena, const struct enrolm
         .settled = enrolment->fetched || enrolment->publisher_id || enrolment->publisher_name ||
                    (enrolment->home_url && enrolment->title),
         .settings = enrolment->settings,
+        .recipe = enrolment->recipe,
+        .secret_header = enrolment->secret_header,
     };
     enum status st = publisher_lock(db, arena);
     if (st != ST_OK)
         return st;
+    if (source.recipe.kind == SOURCE_WEBHOOK)
+        return enrol_webhook(db, arena, enrolment, source, out, added);
     st = source_find(db, arena, source.address.key, out);
     *added = st == ST_NOT_FOUND;
     if (!*added)

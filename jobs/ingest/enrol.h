@@ -1,4 +1,4 @@
-/* enrol.h - putting a feed under its outlet's publisher. Both functions run in the caller's transaction. */
+/* enrol.h - putting a source under its outlet's publisher. Both functions run in the caller's transaction. */
 #ifndef TIDINGS_INGEST_ENROL_H
 #define TIDINGS_INGEST_ENROL_H
 
@@ -13,9 +13,11 @@ struct enrolment {
     int64_t publisher_id;       /* likewise */
     bool fetched;               /* the feed has been read, so it will tell no more */
     struct source_change settings;
+    struct recipe recipe; /* for a webhook, `feed_url` is the publisher's site */
+    const char *secret_header;
 };
 
-/* Adds the feed. If it is there already, *added is false and nothing changes. */
+/* Adds the source. If it is there already, *added is false and nothing changes. */
 enum status enrol_source(struct db *db, struct arena *arena, const struct enrolment *enrolment, struct source_ref *out,
                          bool *added);
 

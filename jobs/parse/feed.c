@@ -3,6 +3,7 @@
 #include "app/core/gzip.h"
 #include "jobs/parse/charset.h"
 #include "jobs/parse/discover.h"
+#include "jobs/parse/feed_api.h"
 #include "jobs/parse/feed_json.h"
 #include "jobs/parse/feed_vocabulary.h"
 #include "jobs/parse/feed_xml.h"
@@ -41,6 +42,13 @@ static enum status say_what_it_is(struct span text, struct xml_root root)
     return status_fail(ST_INVALID, "plain text, not a feed");
 }
 
+static enum status say_not_json(struct span text)
+{
+    if (!text.len || discover_is_bot_check(text))
+        return say_what_it_is(text, (struct xml_root){ 0 });
+    return status_fail(ST_INVALID, "%s, not JSON", text.data[0] == '<' ? "HTML or XML" : "plain text");
+}
+
 static enum status read_body(struct feed_build *build)
 {
     const char *binary = binary_kind(build->input->body);
@@ -52,6 +60,10 @@ static enum status read_body(struct feed_build *build)
         return st;
 
     const struct span trimmed = span_trim(text);
+    const struct recipe *recipe = build->recipe;
+    if (recipe && recipe->kind == SOURCE_JSON)
+        return span_starts(trimmed, "{") || span_starts(trimmed, "[") ? feed_api_read(build, trimmed)
+                                                                      : say_not_json(trimmed);
     if (span_starts(trimmed, "{") || span_starts(trimmed, "[{") || span_is(trimmed, "[]"))
         return feed_json_read(build, trimmed);
     const struct xml_root root = xml_repair_find_root(text, &feed_outline);
@@ -70,6 +82,9 @@ static enum status hand_over(struct feed_build *build, struct feed *out)
             if (!feed.items[i].language)
                 feed.items[i].language = feed.language;
     }
+    feed.links = feed.link_count ? arena_alloc_array(build->arena, feed.link_count, sizeof *feed.links) : NULL;
+    if (feed.links)
+        memcpy(feed.links, build->links.data, build->links.len);
     const enum status st = arena_status(build->arena);
     if (st == ST_OK)
         *out = feed;
@@ -78,10 +93,18 @@ static enum status hand_over(struct feed_build *build, struct feed *out)
 
 enum status feed_parse(struct arena *arena, const struct feed_input *input, struct feed *out)
 {
+    return feed_parse_source(arena, input, NULL, out);
+}
+
+enum status feed_parse_source(struct arena *arena, const struct feed_input *input, const struct recipe *recipe,
+                              struct feed *out)
+{
     struct feed_build build = {
         .arena = arena,
         .input = input,
+        .recipe = recipe,
         .items = buf_on_heap(SIZE_MAX),
+        .links = buf_on_heap(SIZE_MAX),
         .scratch = arena_make(feed_arena_limit(input->body.len)),
     };
     *out = (struct feed){ 0 };
@@ -93,6 +116,7 @@ enum status feed_parse(struct arena *arena, const struct feed_input *input, stru
     if (st == ST_OK)
         st = hand_over(&build, out);
     buf_free(&build.items);
+    buf_free(&build.links);
     arena_free(&build.scratch);
     return st;
 }

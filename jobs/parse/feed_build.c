@@ -36,3 +36,15 @@ void feed_build_end_item(struct feed_build *build)
         build->status = st;
     }
 }
+
+void feed_build_end_link(struct feed_build *build)
+{
+    const struct item_draft *draft = &build->draft;
+    if (!draft->link || build->feed.link_count == FEED_LINKS_MAX)
+        return;
+    const struct feed_link link = { arena_strdup(build->arena, draft->link),
+                                    draft->is_dated ? draft->published_at : TIME_NONE };
+    buf_add(&build->links, &link, sizeof link);
+    build->feed.link_count++;
+    build->status = buf_status(&build->links);
+}

@@ -9,9 +9,11 @@
 struct feed_build {
     struct arena *arena;
     const struct feed_input *input;
+    const struct recipe *recipe; /* NULL unless the caller follows links */
     const struct timezone_rules *zone;
     struct feed feed;        /* all but its items */
     struct buf items;        /* of struct item, on the heap until their number is known */
+    struct buf links;        /* of struct feed_link, likewise */
     struct arena scratch;    /* for one item */
     struct item_draft draft; /* the item being read */
     size_t dates_tried;      /* for that item */
@@ -25,5 +27,8 @@ bool feed_build_start_item(struct feed_build *build, const char *base);
 bool feed_build_date_item(struct feed_build *build, struct span text);
 
 void feed_build_end_item(struct feed_build *build);
+
+/* Keeps only the draft's address and date, as one of the feed's links. */
+void feed_build_end_link(struct feed_build *build);
 
 #endif

@@ -66,6 +66,15 @@ static bool open_file(struct feed_fields *fields, const struct xml_element *elem
     return !span_is_fold(element->name, "content"); /* which holds a player and thumbnails instead */
 }
 
+static void note_websub(const struct feed_fields *fields, struct span relation, struct span address)
+{
+    struct feed_build *build = fields->build;
+    if (!build->feed.hub && scan_has_word(relation, span_of("hub")))
+        build->feed.hub = link_resolve(build->arena, fields->base, address);
+    if (!build->feed.self && scan_has_word(relation, span_of("self")))
+        build->feed.self = link_resolve(build->arena, fields->base, address);
+}
+
 static bool open_link(struct feed_fields *fields, const struct xml_element *element)
 {
     const struct span relation = xml_value(element, "rel");
@@ -75,6 +84,8 @@ static bool open_link(struct feed_fields *fields, const struct xml_element *elem
         fields->field = FIELD_FILE;
         return fields->in_item && open_file(fields, element);
     }
+    if (!fields->in_item)
+        note_websub(fields, relation, address);
     if (relation.len && !span_is_fold(relation, "alternate"))
         return false;
     const bool is_page = !type.len || span_find_fold(type, "html");

@@ -14,8 +14,7 @@ static struct json_object *member(struct json_object *object, const char *key)
     return json_object_object_get_ex(object, key, &value) ? value : NULL;
 }
 
-/* A string, or a number as written, since ids and dates are given as both. Empty for anything else. */
-static struct span text_of(struct json_object *value)
+struct span feed_json_text(struct json_object *value)
 {
     if (json_object_is_type(value, json_type_string))
         return span_trim((struct span){ json_object_get_string(value), (size_t)json_object_get_string_len(value) });
@@ -25,26 +24,25 @@ static struct span text_of(struct json_object *value)
 
 static struct span text_at(struct json_object *object, const char *key)
 {
-    return text_of(member(object, key));
+    return feed_json_text(member(object, key));
 }
 
-/* A lone value counts as a list of one. */
-static size_t list_length(struct json_object *list)
+size_t feed_json_length(struct json_object *list)
 {
     return json_object_is_type(list, json_type_array) ? json_object_array_length(list) : list != NULL;
 }
 
-static struct json_object *list_at(struct json_object *list, size_t index)
+struct json_object *feed_json_at(struct json_object *list, size_t index)
 {
     return json_object_is_type(list, json_type_array) ? json_object_array_get_idx(list, index) : list;
 }
 
 static void add_authors(struct item_draft *draft, struct json_object *owner)
 {
-    struct json_object *authors = member(owner, list_length(member(owner, "authors")) ? "authors" : "author");
-    for (size_t i = 0; i < list_length(authors) && i < ITEM_AUTHORS_MAX; i++) {
-        struct json_object *author = list_at(authors, i);
-        item_draft_add_author(draft, text_of(member(author, "name") ? member(author, "name") : author));
+    struct json_object *authors = member(owner, feed_json_length(member(owner, "authors")) ? "authors" : "author");
+    for (size_t i = 0; i < feed_json_length(authors) && i < ITEM_AUTHORS_MAX; i++) {
+        struct json_object *author = feed_json_at(authors, i);
+        item_draft_add_author(draft, feed_json_text(member(author, "name") ? member(author, "name") : author));
     }
 }
 
@@ -55,8 +53,8 @@ static void add_files(struct item_draft *draft, struct json_object *item)
         picture_consider(draft->scratch, &draft->picture, draft->base,
                          (struct picture_offer){ .url = text_at(item, pictures[i]), .role = PICTURE_MAIN });
     struct json_object *attachments = member(item, "attachments");
-    for (size_t i = 0; i < list_length(attachments); i++) {
-        struct json_object *file = list_at(attachments, i);
+    for (size_t i = 0; i < feed_json_length(attachments); i++) {
+        struct json_object *file = feed_json_at(attachments, i);
         item_draft_attach(draft, draft->base,
                           (struct picture_offer){ .url = text_at(file, "url"), .role = PICTURE_MAIN },
                           text_at(file, "mime_type"));
@@ -86,9 +84,20 @@ static void read_item(struct feed_build *build, struct json_object *item, struct
     if (!draft->author_count)
         add_authors(draft, feed);
     struct json_object *tags = member(item, "tags");
-    for (size_t i = 0; i < list_length(tags); i++)
-        item_draft_add_tag(draft, text_of(list_at(tags, i)));
+    for (size_t i = 0; i < feed_json_length(tags); i++)
+        item_draft_add_tag(draft, feed_json_text(feed_json_at(tags, i)));
     add_files(draft, item);
+}
+
+static void read_hub(struct feed_build *build, struct json_object *feed)
+{
+    struct json_object *hubs = member(feed, "hubs");
+    for (size_t i = 0; i < feed_json_length(hubs) && !build->feed.hub; i++) {
+        struct json_object *hub = feed_json_at(hubs, i);
+        if (span_is_fold(text_at(hub, "type"), "WebSub") || span_is_fold(text_at(hub, "type"), "PubSubHubbub"))
+            build->feed.hub = link_resolve(build->arena, build->input->url, text_at(hub, "url"));
+    }
+    build->feed.self = link_resolve(build->arena, build->input->url, text_at(feed, "feed_url"));
 }
 
 static enum status read_feed(struct feed_build *build, struct json_object *feed)
@@ -104,8 +113,9 @@ static enum status read_feed(struct feed_build *build, struct json_object *feed)
     build->feed.title = html_text_line(build->arena, text_at(feed, "title"), TEXT_UNSURE, ITEM_TITLE_MAX);
     build->feed.home_url = link_resolve(build->arena, build->input->url, text_at(feed, "home_page_url"));
     build->feed.language = language_tag(build->arena, text_at(feed, "language"));
-    for (size_t i = 0; i < list_length(items) && feed_build_start_item(build, build->input->url); i++) {
-        read_item(build, list_at(items, i), feed);
+    read_hub(build, feed);
+    for (size_t i = 0; i < feed_json_length(items) && feed_build_start_item(build, build->input->url); i++) {
+        read_item(build, feed_json_at(items, i), feed);
         feed_build_end_item(build);
     }
     return ST_OK;
@@ -137,7 +147,7 @@ static enum status check_size(struct span text)
     return ST_OK;
 }
 
-enum status feed_json_read(struct feed_build *build, struct span text)
+enum status feed_json_load(struct span text, struct json_object **out)
 {
     enum status st = check_size(text);
     if (st != ST_OK)
@@ -145,18 +155,25 @@ enum status feed_json_read(struct feed_build *build, struct span text)
     struct json_tokener *tokener = json_tokener_new_ex(FEED_JSON_DEPTH_MAX);
     if (!tokener)
         return status_fail(ST_NO_MEMORY, "out of memory");
-    struct json_object *feed = json_tokener_parse_ex(tokener, text.data, (int)text.len);
+    *out = json_tokener_parse_ex(tokener, text.data, (int)text.len);
     const enum json_tokener_error error = json_tokener_get_error(tokener);
-    if (error == json_tokener_success)
-        st = read_feed(build, feed);
-    else if (error == json_tokener_continue)
+    if (error == json_tokener_continue)
         st = status_fail(ST_INVALID, "JSON that is cut short");
     else if (error == json_tokener_error_depth)
         st = status_fail(ST_TOO_LARGE, "JSON nested more than %d deep", FEED_JSON_DEPTH_MAX);
-    else
+    else if (error != json_tokener_success)
         st = status_fail(ST_INVALID, "damaged JSON: %s at byte %zu", json_tokener_error_desc(error),
                          json_tokener_get_parse_end(tokener));
-    json_object_put(feed);
     json_tokener_free(tokener);
+    return st;
+}
+
+enum status feed_json_read(struct feed_build *build, struct span text)
+{
+    struct json_object *feed = NULL;
+    enum status st = feed_json_load(text, &feed);
+    if (st == ST_OK)
+        st = read_feed(build, feed);
+    json_object_put(feed);
     return st;
 }

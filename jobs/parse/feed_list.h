@@ -2,6 +2,7 @@
 #ifndef TIDINGS_PARSE_FEED_LIST_H
 #define TIDINGS_PARSE_FEED_LIST_H
 
+#include "app/core/recipe.h"
 #include "app/core/region.h"
 
 #define FEED_LIST_MAX_BYTES (32 * MIB)
@@ -18,6 +19,7 @@ struct feed_list_entry {
     const char *category;
     const char *tier; /* "high", "medium" or "low" */
     const char *timezone;
+    const struct recipe *recipe; /* NULL for a feed */
     int line;
 };
 

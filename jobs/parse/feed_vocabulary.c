@@ -1,7 +1,7 @@
 #include "jobs/parse/feed_vocabulary.h"
 
 static const char *const roots[] = { "rss", "feed", "rdf", "channel", "urlset", "sitemapindex" };
-static const char *const records[] = { "item", "entry", "channel", "url" };
+static const char *const records[] = { "item", "entry", "channel", "url", "sitemap" };
 static const char *const fields[] = {
     "title", "link",    "description", "pubdate",  "guid",      "id",         "published", "updated",
     "loc",   "summary", "content",     "category", "enclosure", "dc:creator", "dc:date",   "content:encoded",

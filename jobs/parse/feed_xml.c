@@ -17,7 +17,6 @@ struct reading {
     struct level levels[XML_DEPTH_MAX + 1];
     bool has_channel;
     bool is_news; /* the sitemap entry being read */
-    size_t plain_entries;
     /* libxml2 keeps one copy of each name, so a namespace that has been looked up is known by its pointers. */
     struct known_space {
         const char *prefix, *uri;
@@ -46,8 +45,9 @@ static const char *base_of(struct arena *arena, const struct xml_element *elemen
 
 static bool is_item(const struct reading *reading, const struct xml_element *element)
 {
-    if (reading->fields.build->feed.format == FEED_SITEMAP)
-        return span_is_fold(element->name, "url");
+    const enum feed_format format = reading->fields.build->feed.format;
+    if (format == FEED_SITEMAP || format == FEED_SITEMAP_INDEX)
+        return span_is_fold(element->name, format == FEED_SITEMAP ? "url" : "sitemap");
     return span_is_fold(element->name, "item") || span_is_fold(element->name, "entry");
 }
 
@@ -74,8 +74,8 @@ static void close_item(struct reading *reading)
 {
     struct feed_build *build = reading->fields.build;
     reading->fields.in_item = false;
-    if (build->feed.format == FEED_SITEMAP && !reading->is_news) {
-        reading->plain_entries++;
+    if (build->feed.format == FEED_SITEMAP_INDEX || (build->feed.format == FEED_SITEMAP && !reading->is_news)) {
+        feed_build_end_link(build);
         return;
     }
     if (!build->draft.author_count && reading->fields.feed_author)
@@ -151,10 +151,12 @@ static void on_close(void *context, struct span name, size_t depth)
 
 enum status feed_xml_read(struct feed_build *build, struct span text, struct xml_root root)
 {
-    if (span_is_fold(root.name, "sitemapindex"))
+    const bool is_index = span_is_fold(root.name, "sitemapindex");
+    if (is_index && !build->recipe)
         return status_fail(ST_INVALID, "a sitemap index, not a feed: use the news sitemap that it lists");
     build->feed.format = span_is_fold(root.name, "feed")     ? FEED_ATOM
                          : span_is_fold(root.name, "urlset") ? FEED_SITEMAP
+                         : is_index                          ? FEED_SITEMAP_INDEX
                                                              : FEED_RSS;
     struct reading reading = { .fields = { .build = build, .text = buf_on_heap(SIZE_MAX) } };
     enum status st = xml_read(text, root, &feed_outline, &(struct xml_reader){ &reading, on_open, on_text, on_close });
@@ -163,7 +165,7 @@ enum status feed_xml_read(struct feed_build *build, struct span text, struct xml
     buf_free(&reading.fields.text);
     if (st != ST_OK || build->feed.count || build->feed.truncated)
         return st;
-    if (reading.plain_entries)
+    if (build->feed.link_count && !build->recipe)
         return status_fail(ST_INVALID, "a sitemap with no news entries, not a feed");
     if (span_is_fold(root.name, "rdf") && !reading.has_channel)
         return status_fail(ST_INVALID, "RDF data, not a feed");

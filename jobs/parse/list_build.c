@@ -5,6 +5,7 @@
 #include "app/core/category.h"
 #include "app/core/url.h"
 #include "app/core/utf8.h"
+#include "jobs/parse/feed_recipe.h"
 #include "jobs/parse/item.h"
 #include "jobs/parse/link.h"
 #include "jobs/parse/scan.h"
@@ -95,6 +96,21 @@ static enum status read_timezone(struct list_build *build, struct span text, con
     return ST_OK;
 }
 
+static enum status read_recipe(struct arena *arena, const struct span *values, const struct recipe **out)
+{
+    struct recipe recipe;
+    enum status st = recipe_unpack(arena, values[COLUMN_KIND], values[COLUMN_OPTIONS], &recipe);
+    if (st == ST_OK)
+        st = feed_recipe_check(&recipe);
+    if (st != ST_OK || recipe.kind == SOURCE_FEED)
+        return st;
+    struct recipe *kept = arena_alloc(arena, sizeof *kept);
+    if (kept)
+        *kept = recipe;
+    *out = kept;
+    return arena_status(arena);
+}
+
 static enum status read_settings(struct list_build *build, const struct span *values, struct feed_list_entry *entry)
 {
     struct region region = REGION_ALL;
@@ -107,6 +123,8 @@ static enum status read_settings(struct list_build *build, const struct span *va
         st = read_tier(values[COLUMN_TIER], &entry->tier);
     if (st == ST_OK && values[COLUMN_TIMEZONE].len)
         st = read_timezone(build, values[COLUMN_TIMEZONE], &entry->timezone);
+    if (st == ST_OK)
+        st = read_recipe(build->arena, values, &entry->recipe);
     if (st == ST_OK && !region_is_all(region))
         entry->region = arena_strdup(build->arena, region.code);
     return st;

@@ -14,6 +14,8 @@ enum list_column {
     COLUMN_CATEGORY,
     COLUMN_TIER,
     COLUMN_TIMEZONE,
+    COLUMN_KIND,
+    COLUMN_OPTIONS,
     COLUMN_COUNT,
 };
 

@@ -55,17 +55,21 @@ static bool on_open(void *context, const struct xml_element *element)
     for (struct span rest = xml_value(element, "category"); rest.len && !category;)
         category = list_build_category(build, span_trim(span_cut(&rest, ",/")));
     const struct span region = xml_value(element, "region");
+    const struct span publisher = xml_value(element, "publisher");
+    const bool is_untitled = !title.len && span_equal(name, publisher); /* OPML requires some text */
     const struct list_row row = {
         .line = element->line,
         .values = {
             [COLUMN_FEED_URL] = address,
             [COLUMN_SITE_URL] = xml_value(element, "htmlUrl"),
-            [COLUMN_TITLE] = html_entity_decode(&build->scratch, name),
-            [COLUMN_PUBLISHER] = xml_value(element, "publisher"),
+            [COLUMN_TITLE] = is_untitled ? span_of(NULL) : html_entity_decode(&build->scratch, name),
+            [COLUMN_PUBLISHER] = publisher,
             [COLUMN_REGION] = region.len ? region : span_of(folder->region.code),
             [COLUMN_CATEGORY] = span_of(category ? category : folder->category),
             [COLUMN_TIER] = xml_value(element, "tier"),
             [COLUMN_TIMEZONE] = xml_value(element, "timezone"),
+            [COLUMN_KIND] = xml_value(element, "sourceKind"),
+            [COLUMN_OPTIONS] = xml_value(element, "sourceOptions"),
         },
     };
     list_build_add(build, &row);

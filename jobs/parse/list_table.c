@@ -20,6 +20,8 @@ static const char *const headings[COLUMN_COUNT] = {
     [COLUMN_CATEGORY] = "category topic section",
     [COLUMN_TIER] = "tier priority",
     [COLUMN_TIMEZONE] = "timezone tz zone",
+    [COLUMN_KIND] = "sourcekind",
+    [COLUMN_OPTIONS] = "sourceoptions",
 };
 
 /* The feed's address, unless another column claims that: then the site's. */

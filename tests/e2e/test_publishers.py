@@ -1,6 +1,7 @@
 """The `publisher` commands."""
 import csv
 import io
+import json
 
 import pytest
 
@@ -140,10 +141,32 @@ def test_an_export_imports_as_it_was(site, web, form):
     add(site, web.serve("/a?x=1&y=2", rss(title='=SUM(1;2) "Žluťoučký" & co')), "--region", "US-VT", "--tier", "low")
     add(site, web.serve("/b", FEED, host="other.localhost"), "--publisher", "courier.example", "--category", "arts",
         "--timezone", "Europe/Prague")
+    for path, options in [("/c", ["--kind", "page", "--item", 'li[data-x="a;b"], .c > d']),
+                          ("/d", ["--kind", "json", "--title", "a[0].b|c", "--page-param", "p"])]:
+        add(site, web.url(path), "--no-check", "--publisher", "courier.example", *options)
+    site.cli("publisher", "secret", "courier.example")
     before = site.cli_json("publisher", "export")
+    assert [row["source_kind"] for row in before] == [None, None, "page", "json"]
     exported = site.cli("publisher", "export", "--format", form).stdout
     site.reset()
     site.cli("publisher", "import", "-", stdin=exported)
     assert site.cli_json("publisher", "export") == before and len(publishers(site)) == 1
     if form == "csv":
         assert not any(cell.startswith("=") for row in csv.reader(io.StringIO(exported)) for cell in row)
+
+
+def test_a_publisher_that_only_pushes_is_never_fetched(site, web):
+    url = web.url("/", "courier.localhost")
+    added = add(site, url, "--kind", "webhook", "--region", "GB", "--category", "arts", "--name", "The Courier")
+    assert add(site, url, "--kind", "webhook") == added | {"added": False}
+    secret = site.cli("publisher", "secret", added["id"]).stdout.strip()
+    posting = json.dumps({"url": url + "ferry", "title": "Ferry"})
+    assert site.get(f"/webhooks/article-published?publisher={added['id']}", {"Authorization": f"Bearer {secret}"},
+                    "POST", posting).status == 202
+    assert titles(site, "region=GB&category=arts") == ["Ferry"]
+    assert poll(site) == site.cli_json("publisher", "export") == web.requests == []
+    assert source_of(site, added)["next_poll_at"] is None and "(webhook)" in site.cli("publisher", "list").stdout
+    assert site.cli("publisher", "set", added["id"], "--kind", "page", check=False).returncode == 2
+    assert add(site, url, "--kind", "page", "--no-check")["id"] == added["id"]
+    site.cli("publisher", "remove", added["id"])
+    assert publishers(site) == {}

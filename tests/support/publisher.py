@@ -20,6 +20,7 @@ class Request:
     path: str
     headers: object
     at: float
+    body: bytes = b""
 
 
 def item(link, title, guid=None, summary=None, at=None, image=None):
@@ -32,10 +33,25 @@ def item(link, title, guid=None, summary=None, at=None, image=None):
     return "<item>" + "".join(parts).replace("<guid>", '<guid isPermaLink="false">') + "</item>"
 
 
-def rss(items=(), home="https://courier.example/", title="The Courier"):
+def rss(items=(), home="https://courier.example/", title="The Courier", head=""):
     link = f"<link>{escape(home)}</link>" if home else ""
-    return (f'<?xml version="1.0"?><rss version="2.0"><channel><title>{escape(title)}</title>{link}'
+    return (f'<?xml version="1.0"?><rss version="2.0"><channel><title>{escape(title)}</title>{link}{head}'
             f'{"".join(items)}</channel></rss>').encode()
+
+
+def article_page(title, at="2026-03-02T10:00:00Z", head=""):
+    text = "<p>The harbour board met on Monday, and agreed to run the ferry through the winter after all.</p>" * 6
+    return (f'<!doctype html><html lang="en"><head><title>{escape(title)}</title>{head}'
+            f'<meta property="og:type" content="article"><meta property="og:title" content={quoteattr(title)}>'
+            + (f'<meta property="article:published_time" content="{at}">' if at else "")
+            + f"</head><body><article><h1>{escape(title)}</h1>{text}</article></body></html>").encode()
+
+
+def front_page(paths, head=""):
+    stories = "".join(f'<article class="story"><h2><a href="{path}">Listed as the story that is at {path}</a></h2>'
+                      f'<time datetime="2026-03-01T08:00:00Z">Sunday</time></article>' for path in paths)
+    return (f'<!doctype html><html><head><title>The Courier</title>{head}</head><body><nav><a href="/about">About</a>'
+            f"</nav><main>{stories}</main></body></html>").encode()
 
 
 class Handler(http.server.BaseHTTPRequestHandler):
@@ -43,7 +59,8 @@ class Handler(http.server.BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_GET(self):
-        request = Request(self.path, self.headers, time.monotonic())
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        request = Request(self.path, self.headers, time.monotonic(), body)
         self.server.requests.append(request)
         reply = self.server.replies.get(self.path, Reply(b"no such page", 404))
         if callable(reply):
@@ -55,6 +72,8 @@ class Handler(http.server.BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(reply.body)
+
+    do_POST = do_GET
 
     def log_message(self, *args):
         pass

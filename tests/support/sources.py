@@ -31,3 +31,7 @@ def wait_until(condition, seconds=30):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.02)
     return result
+
+
+def titles(site):
+    return sorted(title for title, in site.sql("SELECT title FROM article"))

@@ -103,9 +103,11 @@ static const char *take(struct due_queue *queue, struct arena *arena, int64_t no
 
 static void sites_take_turns(void **state)
 {
-    static const struct due_source due[] = {
-        { 1, 0, "big" }, { 2, 0, "big" }, { 3, 0, "big" }, { 4, 0, "one" }, { 5, 0, "other" }
-    };
+    static const struct due_source due[] = { { .id = 1, .site = "big" },
+                                             { .id = 2, .site = "big" },
+                                             { .id = 3, .site = "big" },
+                                             { .id = 4, .site = "one" },
+                                             { .id = 5, .site = "other" } };
     struct due_queue queue;
     struct due_batch batch;
     assert_ok(due_queue_make(*state, (struct due_list){ due, COUNT_OF(due), 0 }, 0, &queue));
