@@ -26,6 +26,7 @@ enum status intake_begin(struct db *db, struct arena *arena, int64_t source_id, 
         .category = row_text(&row, "category"),
         .domains = row_texts(&row, "domains", arena),
         .some_domain_is_blocked = row_bool(&row, "some_domain_is_blocked"),
+        .topic_edition = row_int(&row, "topic_edition"),
     };
     return arena_status(arena);
 }
@@ -48,8 +49,9 @@ static struct article_record read_record(struct db_row *row, struct arena *arena
         .language = row_text(row, "language"),
         .image_url = row_text(row, "image_url"),
         .content = row_text(row, "content"),
+        .stated = row_text(row, "stated"),
         .regions = row_texts(row, "regions", arena),
-        .categories = row_texts(row, "categories", arena),
+        .sourced = row_texts(row, "sourced", arena),
         .tags = row_texts(row, "tags", arena),
         .media = row_texts(row, "media", arena),
     };
@@ -83,18 +85,24 @@ enum status intake_find(struct db *db, struct arena *arena, int64_t source_id, c
     return arena_status(arena);
 }
 
-/* An array cannot hold arrays of different lengths, so a list travels as lines. No stored text has a line break. */
-static struct db_value as_lines(struct arena *arena, struct text_list list)
+struct db_value intake_lines(struct arena *arena, struct text_list list)
 {
+    if (list.count < 2)
+        return db_text(list.count ? list.items[0] : "");
     struct buf lines = buf_in(arena);
     for (size_t i = 0; i < list.count; i++) {
         buf_add_text(&lines, i ? "\n" : "");
         buf_add_text(&lines, list.items[i]);
     }
-    return db_text(list.count ? buf_text(&lines) : "");
+    return db_text(buf_text(&lines));
 }
 
-enum { WRITE_COLUMNS = 23 };
+static struct db_value lines_or_null(struct arena *arena, struct text_list list)
+{
+    return list.count ? intake_lines(arena, list) : db_null(DB_TEXT);
+}
+
+enum { WRITE_COLUMNS = 28 };
 
 /* In the order of intake_store.sql. */
 static void add_write(struct arena *arena, struct db_array columns[WRITE_COLUMNS], const struct intake_write *write)
@@ -117,10 +125,15 @@ static void add_write(struct arena *arena, struct db_array columns[WRITE_COLUMNS
         db_text(record->language),
         db_text(record->image_url),
         db_text(record->content),
-        as_lines(arena, record->regions),
-        as_lines(arena, record->categories),
-        as_lines(arena, record->tags),
-        as_lines(arena, record->media),
+        intake_lines(arena, record->regions),
+        intake_lines(arena, record->filing.labels),
+        lines_or_null(arena, categories_list(&record->filing.ruled)),
+        db_text(record->stated),
+        lines_or_null(arena, record->sourced),
+        lines_or_null(arena, categories_list(&record->filing.hinted)),
+        lines_or_null(arena, categories_list(&record->filing.guessed)),
+        intake_lines(arena, record->tags),
+        intake_lines(arena, record->media),
         db_fingerprint(write->listing.guid_key),
         db_fingerprint(write->listing.item_key),
         db_fingerprint(write->alias),
@@ -158,4 +171,9 @@ enum status intake_store(struct db *db, struct arena *arena, int64_t source_id, 
     for (size_t i = 0; i < ids.count; i++)
         writes[count - 1 - i].record.id = ids.items[i];
     return arena_status(arena);
+}
+
+enum status intake_drop(struct db *db, struct arena *arena, int64_t id, int64_t rule_id)
+{
+    return db_run(db, arena, SQL_INTAKE_DROP, DB_ARGS(db_id(id), db_id(rule_id)));
 }

@@ -5,6 +5,7 @@
 #ifndef TIDINGS_STORE_INTAKE_H
 #define TIDINGS_STORE_INTAKE_H
 
+#include "app/core/categories.h"
 #include "app/store/db.h"
 
 /* Whose words stand when sources disagree. The numbers are stored. */
@@ -17,6 +18,15 @@ struct intake_source {
     const char *category;
     struct text_list domains; /* that its publisher owns */
     bool some_domain_is_blocked;
+    int64_t topic_edition; /* changes when a rule or a model does */
+};
+
+/* What we make of an article's words. It is written with every change, and never read back. */
+struct filing {
+    struct text_list labels;
+    struct categories ruled;
+    struct categories hinted; /* by its tags and address */
+    struct categories guessed;
 };
 
 struct article_record {
@@ -35,10 +45,12 @@ struct article_record {
     const char *language;
     const char *image_url;
     const char *content;
+    const char *stated; /* the category that a webhook named */
     struct text_list regions;
-    struct text_list categories;
+    struct text_list sourced; /* the categories of its sources */
     struct text_list tags;
     struct text_list media; /* url, type, url, type... */
+    struct filing filing;
 };
 
 /* What one source says of an article. */
@@ -83,5 +95,11 @@ struct fingerprint intake_identity_key(const char *identity);
  * record's id is set. */
 enum status intake_store(struct db *db, struct arena *arena, int64_t source_id, struct intake_write *writes,
                          size_t count);
+
+/* Removes an article that an edit has brought under a rule, and keeps it out while the rule stands. */
+enum status intake_drop(struct db *db, struct arena *arena, int64_t id, int64_t rule_id);
+
+/* An array cannot hold arrays of different lengths, so a list travels as lines. No stored text has a line break. */
+struct db_value intake_lines(struct arena *arena, struct text_list list);
 
 #endif

@@ -5,6 +5,7 @@
 #include "app/core/utf8.h"
 #include "jobs/cli/commands.h"
 #include "jobs/cli/progress.h"
+#include "jobs/cli/topics.h"
 #include "jobs/parse/tsv.h"
 #include "jobs/rank/guess.h"
 #include "jobs/rank/language_guess.h"
@@ -43,19 +44,12 @@ static enum status read_texts(struct arena *arena, const char *path, size_t colu
     return ST_OK;
 }
 
-static struct wording wording_at(const struct texts *texts, size_t index)
+/* `fallback` is the language of a row that does not tell. */
+static struct wording wording_at(const struct texts *texts, size_t index, const char *fallback)
 {
     const struct span *cells = texts->table.rows[index].cells;
-    return (struct wording){ language_guess(cells[TITLE], cells[SUMMARY], texts->language), cells[TITLE],
-                             cells[SUMMARY], span_of(NULL) };
-}
-
-/* One model serves the whole file, so a row whose language is unclear is best read as the others are. */
-static struct wording wording_for_model(const struct texts *texts, size_t index, const char *language)
-{
-    struct wording wording = wording_at(texts, index);
-    wording.language = wording.language ? wording.language : language;
-    return wording;
+    const char *language = language_guess(cells[TITLE], cells[SUMMARY], texts->language);
+    return (struct wording){ language ? language : fallback, cells[TITLE], cells[SUMMARY], span_of(NULL) };
 }
 
 static enum status learn(struct trainer *trainer, const char *path, const struct texts *texts, struct model *out)
@@ -65,7 +59,7 @@ static enum status learn(struct trainer *trainer, const char *path, const struct
     for (size_t i = 0; st == ST_OK && i < texts->table.count; i++) {
         const struct tsv_row *row = &texts->table.rows[i];
         const char *label = utf8_line(trainer->arena, row->cells[LABEL], LONGEST_LABEL);
-        const struct wording wording = wording_for_model(texts, i, texts->language);
+        const struct wording wording = wording_at(texts, i, texts->language);
         if (!label && arena_status(trainer->arena) == ST_OK)
             st = status_fail(ST_INVALID, "line %d has no label", row->line);
         else
@@ -88,9 +82,7 @@ static enum status print_answer(const struct cli *cli, struct categories categor
     }
     struct json_doc doc = json_start();
     json_put_text(&doc, doc.root, "category", categories.names[0]);
-    struct json_object *names = json_put_array(&doc, doc.root, "categories");
-    for (size_t i = 0; i < categories.count; i++)
-        json_put_text(&doc, names, NULL, categories.names[i]);
+    cli_put_texts(&doc, "categories", categories_list(&categories));
     json_put_text(&doc, doc.root, "language", language);
     return cli_print_json(&doc);
 }
@@ -112,7 +104,7 @@ static enum status classify(struct cli *cli)
         st = learn(&trainer, training_path, &examples, &model);
 
     for (size_t i = 0; st == ST_OK && i < questions.table.count; i++) {
-        const struct wording wording = wording_for_model(&questions, i, examples.language);
+        const struct wording wording = wording_at(&questions, i, examples.language);
         const struct categories answer = training_path ? (struct categories){ { guess_label(&wording, &model) }, 1 }
                                                        : guess_categories(&wording, NULL, (struct text_list){ 0 });
         st = print_answer(cli, answer, wording.language);

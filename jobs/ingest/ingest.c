@@ -1,6 +1,7 @@
 #include "jobs/ingest/ingest.h"
 
 #include "app/store/takedown.h"
+#include "jobs/ingest/filing.h"
 #include "jobs/ingest/merge.h"
 
 static enum status refuse_blocked(struct db *db, struct arena *arena, struct identification *batch)
@@ -27,6 +28,19 @@ static enum status identify(struct db *db, struct arena *arena, const struct int
     if (st == ST_OK)
         st = identity_decide(arena, out, &found);
     return st == ST_OK && source->some_domain_is_blocked ? refuse_blocked(db, arena, out) : st;
+}
+
+/* A rule may yet refuse the candidate. */
+static enum status file_away(struct filer *filer, struct candidate *candidate, struct intake_write *write)
+{
+    if (candidate->known && !write->record_changed)
+        return ST_OK;
+    int64_t dropped_by = 0;
+    const enum status st = filing_decide(filer, &write->record, &dropped_by);
+    if (st != ST_OK || !dropped_by)
+        return st;
+    candidate->fate = FATE_REFUSED;
+    return candidate->known ? intake_drop(filer->db, filer->arena, write->record.id, dropped_by) : ST_OK;
 }
 
 /* `write` is NULL if there was nothing to write. */
@@ -80,13 +94,18 @@ enum status ingest_items(struct db *db, struct arena *arena, const struct ingest
     const struct intake_write **written = arena_alloc_array(arena, identified.count, sizeof(struct intake_write *));
     if (!writes || !written)
         return status_fail(ST_NO_MEMORY, "out of memory");
+    struct filer filer = { .db = db, .arena = arena, .batch = batch, .edition = source.topic_edition };
     size_t write_count = 0;
-    for (size_t i = 0; i < identified.count; i++) {
-        const struct candidate *candidate = &identified.candidates[i];
-        if ((candidate->fate == FATE_NEW || candidate->fate == FATE_KNOWN) &&
-            merge_candidate(arena, &source, batch->rank, candidate, &writes[write_count]))
+    for (size_t i = 0; st == ST_OK && i < identified.count; i++) {
+        struct candidate *candidate = &identified.candidates[i];
+        if ((candidate->fate != FATE_NEW && candidate->fate != FATE_KNOWN) ||
+            !merge_candidate(arena, &source, batch->rank, candidate, &writes[write_count]))
+            continue;
+        st = file_away(&filer, candidate, &writes[write_count]);
+        if (candidate->fate != FATE_REFUSED)
             written[i] = &writes[write_count++];
     }
-    st = intake_store(db, arena, source.id, writes, write_count);
+    if (st == ST_OK)
+        st = intake_store(db, arena, source.id, writes, write_count);
     return st == ST_OK ? sum_up(arena, batch, &identified, written, out) : st;
 }

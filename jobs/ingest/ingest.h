@@ -1,4 +1,4 @@
-/* ingest.h - the one way in for articles: identify, merge, store. */
+/* ingest.h - the one way in for articles: identify, merge, categorise, store. */
 #ifndef TIDINGS_INGEST_INGEST_H
 #define TIDINGS_INGEST_INGEST_H
 

@@ -4,7 +4,11 @@
 #include "app/core/url.h"
 #include "app/core/utf8.h"
 
-static const char *const only_general[] = { CATEGORY_GENERAL };
+/* "general" is the lack of a category, which leaves it to the article's tags and text. */
+static const char *unless_general(const char *category)
+{
+    return text_equal(category, CATEGORY_GENERAL) ? NULL : category;
+}
 
 static struct text_list with_added(struct arena *arena, struct text_list list, const char *text)
 {
@@ -19,30 +23,19 @@ static struct text_list with_added(struct arena *arena, struct text_list list, c
     return (struct text_list){ items, list.count + 1 };
 }
 
-static struct text_list without_general(struct text_list categories)
-{
-    return text_list_has(categories, CATEGORY_GENERAL) ? (struct text_list){ 0 } : categories;
-}
-
-/* Adds `regions` and `categories` after those that the record has. "general" stands only alone. */
+/* Adds `regions` and `categories` after those that the record has. */
 static void add_places(struct arena *arena, struct article_record *record, struct text_list regions,
                        struct text_list categories)
 {
     for (size_t i = 0; i < regions.count; i++)
         record->regions = with_added(arena, record->regions, regions.items[i]);
-    record->categories = without_general(record->categories);
-    categories = without_general(categories);
     for (size_t i = 0; i < categories.count; i++)
-        record->categories = with_added(arena, record->categories, categories.items[i]);
-    if (!record->categories.count)
-        record->categories = (struct text_list){ only_general, COUNT_OF(only_general) };
+        record->sourced = with_added(arena, record->sourced, unless_general(categories.items[i]));
 }
 
-static void add_places_of_source(struct arena *arena, struct article_record *record, const struct intake_source *source,
-                                 const struct item *item)
+static void add_places_of_source(struct arena *arena, struct article_record *record, const struct intake_source *source)
 {
-    const char *category = item->category ? item->category : source->category;
-    add_places(arena, record, (struct text_list){ &source->region, 1 }, (struct text_list){ &category, 1 });
+    add_places(arena, record, (struct text_list){ &source->region, 1 }, (struct text_list){ &source->category, 1 });
 }
 
 static struct text_list flat_media(struct arena *arena, const struct item *item)
@@ -81,10 +74,11 @@ static struct article_record as_offered(struct arena *arena, const struct intake
         .language = item->language,
         .image_url = item->image,
         .content = item->content,
+        .stated = unless_general(item->category),
         .tags = item->tags,
         .media = flat_media(arena, item),
     };
-    add_places_of_source(arena, &record, source, item);
+    add_places_of_source(arena, &record, source);
     return record;
 }
 
@@ -105,7 +99,7 @@ static struct fingerprint words_key(struct arena *arena, const struct article_re
     add_list(&lists, record->media);
     return FINGERPRINT(span_of(record->url), span_of(record->title), span_of(record->summary), span_of(record->author),
                        span_of(record->language), span_of(record->image_url), span_of(record->content),
-                       buf_span(&lists));
+                       span_of(record->stated), buf_span(&lists));
 }
 
 static void fill_gaps(struct article_record *record, const struct article_record *from)
@@ -115,6 +109,7 @@ static void fill_gaps(struct article_record *record, const struct article_record
     record->language = record->language ? record->language : from->language;
     record->image_url = record->image_url ? record->image_url : from->image_url;
     record->content = record->content ? record->content : from->content;
+    record->stated = record->stated ? record->stated : from->stated;
     record->tags = record->tags.count ? record->tags : from->tags;
     record->media = record->media.count ? record->media : from->media;
 }
@@ -144,7 +139,8 @@ static struct article_record edited(const struct article_record *offered, const 
 
     struct article_record record = in_place_of(offered, stored);
     record.regions = stored->regions;
-    record.categories = stored->categories;
+    record.sourced = stored->sourced;
+    record.language = record.language ? record.language : stored->language; /* which may have been detected */
     if (!is_origin) { /* what another source leaves out, it has not withdrawn */
         record.url = stored->url;
         record.url_key = stored->url_key;
@@ -156,8 +152,7 @@ static struct article_record edited(const struct article_record *offered, const 
 static bool differs(struct arena *arena, const struct article_record *a, const struct article_record *b)
 {
     return a->publisher_id != b->publisher_id || a->origin_rank != b->origin_rank ||
-           a->regions.count != b->regions.count || a->categories.count != b->categories.count ||
-           without_general(a->categories).count != without_general(b->categories).count ||
+           a->regions.count != b->regions.count || a->sourced.count != b->sourced.count ||
            !fingerprint_equal(words_key(arena, a), words_key(arena, b));
 }
 
@@ -177,11 +172,11 @@ bool merge_candidate(struct arena *arena, const struct intake_source *source, en
     *record = *stored;
     if (!is_ours && identity_owns(arena, source, offered.url)) {
         *record = in_place_of(&offered, stored);
-        add_places(arena, record, stored->regions, stored->categories);
+        add_places(arena, record, stored->regions, stored->sourced);
     } else if (says_something_new) {
         if (is_ours)
             *record = edited(&offered, known);
-        add_places_of_source(arena, record, source, candidate->item);
+        add_places_of_source(arena, record, source);
     } else { /* what most items are, on most polls */
         return !fingerprint_equal(out->listing.guid_key, known->listing.guid_key);
     }

@@ -23,6 +23,25 @@ struct beliefs {
     size_t count;
 };
 
+static float voice_of(const struct model *model, size_t label)
+{
+    return fminf((float)model->examples[label] / HEARD_FULLY_AT, 1);
+}
+
+/* Its number of labels, where one with few examples counts in part. */
+static float breadth_of(const struct model *model)
+{
+    float breadth = 0;
+    for (size_t i = 0; i < model->labels.count; i++)
+        breadth += voice_of(model, i);
+    return breadth;
+}
+
+bool guess_can_use(const struct model *model)
+{
+    return breadth_of(model) >= 2;
+}
+
 static bool is_allowed(struct text_list allowed, const char *category)
 {
     return !allowed.count || text_list_has(allowed, category);
@@ -73,12 +92,12 @@ static void believe_model(const struct model *model, const struct reading *readi
     }
     float margins[MODEL_LABELS_MAX];
     model_margins(model, reading, margins);
-    const float chance = CHANCE / (float)model->labels.count;
+    const float chance = CHANCE / breadth_of(model);
     for (size_t i = 0; i < model->labels.count; i++) {
         const float probability = fminf((margins[i] + 1) / 2, 1);
         if (probability <= chance || !is_allowed(allowed, model->labels.items[i]))
             continue;
-        const float voice = rest * fminf((float)model->examples[i] / HEARD_FULLY_AT, 1);
+        const float voice = rest * voice_of(model, i);
         add_belief(beliefs, (struct belief){ model->labels.items[i], voice * (probability - chance) / (1 - chance) });
     }
 }

@@ -5,15 +5,11 @@
 #ifndef TIDINGS_RANK_GUESS_H
 #define TIDINGS_RANK_GUESS_H
 
+#include "app/core/categories.h"
 #include "jobs/rank/model.h"
 
-enum { CATEGORIES_PER_ARTICLE = 3 };
-
-/* The likeliest first. */
-struct categories {
-    const char *names[CATEGORIES_PER_ARTICLE];
-    size_t count;
-};
+/* Whether a model with these labels and examples can tell anything apart. guess_categories() takes no other. */
+bool guess_can_use(const struct model *model);
 
 /* None if nothing fits. `model` may be NULL, and `allowed` empty for all. The names last as the model does. */
 struct categories guess_categories(const struct wording *wording, const struct model *model, struct text_list allowed);

@@ -5,6 +5,7 @@
 #include "app/core/category.h"
 #include "app/core/crypto.h"
 #include "app/core/url.h"
+#include "app/core/words.h"
 #include "jobs/rank/lexicon.h"
 #include "word_files.h"
 
@@ -48,7 +49,7 @@ static uint64_t key_of(const uint64_t *words, size_t count)
 
 static uint64_t key_of_name(struct span name)
 {
-    uint64_t words[NAME_WORDS_MAX];
+    uint64_t words[NAME_WORDS_MAX] = { 0 };
     return key_of(words, read_name(name, words));
 }
 
@@ -90,7 +91,7 @@ static void vote(struct votes *votes, const char *category)
 /* A name is one of ours, or two of them, as "science-and-health" is. */
 static void vote_by_name(struct votes *votes, struct span name, bool is_tag)
 {
-    uint64_t words[NAME_WORDS_MAX];
+    uint64_t words[NAME_WORDS_MAX] = { 0 };
     const size_t count = name.len <= NAME_BYTES_MAX ? read_name(name, words) : 0;
     const char *whole = category_named(key_of(words, count), is_tag, votes->extra);
     vote(votes, whole);
@@ -104,11 +105,13 @@ static void vote_by_name(struct votes *votes, struct span name, bool is_tag)
 
 static void vote_by_address(struct votes *votes, const char *address)
 {
+    /* In "money.co.uk" the first label is the outlet's own name. */
+    static const char *const suffixes[] = { "co", "com", "org", "net", "or", "ne", "ac", "gov", "edu" };
     const struct url url = url_split(span_of(address));
     struct span host = span_skip(url.host, span_starts(url.host, "www.") ? strlen("www.") : 0);
     const struct span subdomain = span_cut(&host, ".");
-    const struct span outlet = span_cut(&host, ".");
-    if (host.len && outlet.len > strlen("com")) /* in "money.co.uk" it is the outlet's own name */
+    const struct span parent = span_cut(&host, ".");
+    if (host.len && !span_in_fold(parent, suffixes, COUNT_OF(suffixes)))
         vote_by_name(votes, subdomain, false);
 
     struct span path = span_skip(url.path, 1);

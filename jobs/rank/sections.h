@@ -2,7 +2,7 @@
 #ifndef TIDINGS_RANK_SECTIONS_H
 #define TIDINGS_RANK_SECTIONS_H
 
-#include "jobs/rank/guess.h"
+#include "app/core/categories.h"
 
 /* The most often named comes first, and a tag's before the address's. One of the operator's `extra` categories is
  * known by its own name. The names last as `extra` does. */

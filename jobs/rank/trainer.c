@@ -13,7 +13,7 @@ struct example {
     size_t count;
     float *duals; /* one for each label */
     float weight;
-    uint8_t labels[EXAMPLE_LABELS_MAX];
+    uint8_t labels[CATEGORIES_PER_ARTICLE];
     uint8_t label_count;
 };
 
@@ -51,7 +51,7 @@ enum status trainer_add(struct trainer *trainer, const struct wording *wording, 
         return arena_status(trainer->arena);
     memcpy(example.features, features, example.count * sizeof *features);
     enum status st = ST_OK;
-    for (size_t i = 0; st == ST_OK && i < labels.count && i < EXAMPLE_LABELS_MAX; i++)
+    for (size_t i = 0; st == ST_OK && i < labels.count && i < CATEGORIES_PER_ARTICLE; i++)
         st = add_label(trainer, &example, labels.items[i]);
     trainer->examples[trainer->count++] = example;
     return st;

@@ -4,5 +4,6 @@ SELECT publisher_id, region, category,
        ARRAY(SELECT domain FROM publisher_domain WHERE publisher_id = source.publisher_id) AS domains,
        (SELECT min(domain) FROM blocked_domain) IS NOT NULL AS some_domain_is_blocked,
        CASE WHEN $2 THEN pg_advisory_xact_lock(5, 0) ELSE pg_advisory_xact_lock_shared(5, 0) END,
-       pg_advisory_xact_lock(3, (publisher_id % 2147483647)::integer)
+       pg_advisory_xact_lock(3, (publisher_id % 2147483647)::integer),
+       topic_edition() -- last, so that it is read once the locks are held
 FROM source WHERE id = $1;

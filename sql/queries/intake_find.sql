@@ -19,8 +19,8 @@ WITH hit AS (
 SELECT hit.keys, hit.article_id IS NULL AS buried, known.*
 FROM hit LEFT JOIN LATERAL (
     SELECT id, article.xmin::text::bigint AS version, published_at, publisher_id, origin_id, origin_rank, url_key,
-           content_key, url, title, summary, author, language, image_url, content, regions, categories, tags,
-           media, guid_key, item_key
+           content_key, url, title, summary, author, language, image_url, content, stated, regions,
+           coalesce(sourced, '{}') AS sourced, tags, media, guid_key, item_key
     FROM article LEFT JOIN listing ON listing.article_id = hit.article_id AND listing.source_id = $1
     WHERE article.id = hit.article_id
     OFFSET 0 -- keeps this a look-up by key, whatever the planner thinks of the table's size

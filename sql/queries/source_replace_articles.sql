@@ -5,7 +5,7 @@ WITH touched AS (
     FROM source JOIN listing ON listing.source_id = source.id
     WHERE source.publisher_id = $1 AND ($2 IS NULL OR source.id = $2)
 ), placed AS (
-    SELECT article.id, coalesce(given.regions, '{}') AS regions, coalesce(given.categories, '{general}') AS categories
+    SELECT article.id, coalesce(given.regions, '{}') AS regions, given.categories AS sourced
     FROM touched JOIN article ON article.id = touched.article_id,
     LATERAL (
         SELECT array_agg(region ORDER BY rank) FILTER (WHERE first_region AND region IS NOT NULL) AS regions,
@@ -18,6 +18,8 @@ WITH touched AS (
               WHERE listing.article_id = article.id) AS sources
     ) AS given
 )
-UPDATE article SET regions = placed.regions, categories = placed.categories
+UPDATE article
+SET regions = placed.regions, sourced = placed.sourced,
+    categories = article_categories(corrected, ruled, stated, placed.sourced, hinted, guessed)
 FROM placed
-WHERE article.id = placed.id AND (article.regions, article.categories) <> (placed.regions, placed.categories);
+WHERE article.id = placed.id AND (article.regions, article.sourced) IS DISTINCT FROM (placed.regions, placed.sourced);
