@@ -7,12 +7,12 @@
 #include "jobs/parse/scan.h"
 
 static const char *const usual_paths[RECIPE_FIELDS] = {
-    [RECIPE_ITEM] = "items|articles|posts|stories|results|entries|news|data.items|data.articles|data.posts|"
-                    "response.results|response.docs|data|$",
+    [RECIPE_ITEM] = ("items|articles|posts|stories|results|entries|news|data.items|data.articles|data.posts|"
+                     "response.results|response.docs|data|$"),
     [RECIPE_LINK] = "url|link|permalink|canonical_url|web_url|webUrl|href",
     [RECIPE_TITLE] = "title|headline|webTitle|name",
-    [RECIPE_DATE] = "published_at|publishedAt|date_published|datePublished|published|pub_date|pubDate|"
-                    "webPublicationDate|date|created_at|createdAt",
+    [RECIPE_DATE] = ("published_at|publishedAt|date_published|datePublished|published|pub_date|pubDate|"
+                     "webPublicationDate|date|created_at|createdAt"),
     [RECIPE_PICTURE] = "image|image_url|imageUrl|feature_image|featured_image|urlToImage|picture|thumbnail",
     [RECIPE_SUMMARY] = "summary|description|excerpt|abstract|standfirst|teaser",
     [RECIPE_AUTHOR] = "authors|author|byline",
