@@ -36,11 +36,18 @@ static struct task_record read_record(struct db_row *row)
 enum status queue_claim(struct db *db, struct arena *arena, const struct queue *queue, size_t most,
                         struct task_list *out)
 {
+    return queue_claim_except(db, arena, queue, most, &(struct task_filter){ 0 }, out);
+}
+
+enum status queue_claim_except(struct db *db, struct arena *arena, const struct queue *queue, size_t most,
+                               const struct task_filter *passed, struct task_list *out)
+{
     struct db_rows rows;
     const enum status st =
         db_query(db, arena, SQL_QUEUE_CLAIM,
                  DB_ARGS(db_text(queue->name), db_int((int64_t)most), db_int(LARGEST_CLAIM), db_int(queue->lease_ms),
-                         db_int(queue->most_attempts), db_bool(queue->in_order)),
+                         db_int(queue->most_attempts), db_bool(queue->in_order), db_ints(arena, passed->subjects),
+                         db_texts(arena, passed->labels)),
                  &rows);
     if (st != ST_OK)
         return st;
@@ -48,9 +55,21 @@ enum status queue_claim(struct db *db, struct arena *arena, const struct queue *
     for (size_t i = 0; tasks && i < rows.count; i++) {
         struct db_row row = db_row_at(&rows, i);
         tasks[i] = read_task(&row);
+        tasks[i].holder = row_int(&row, "claimed_by");
     }
     *out = (struct task_list){ tasks, rows.count };
     return arena_status(arena);
+}
+
+enum status queue_renew(struct db *db, struct arena *arena, const struct queue *queue, const struct task *task,
+                        bool advanced)
+{
+    struct db_row row;
+    const enum status st = db_one(db, arena, SQL_QUEUE_RENEW,
+                                  DB_ARGS(db_int(task->id), db_int(task->attempts), db_int(task->holder),
+                                          db_int(queue->lease_ms), db_bool(advanced)),
+                                  &row);
+    return st == ST_NOT_FOUND ? status_fail(st, "a task of the queue %s was given to another worker", queue->name) : st;
 }
 
 static int64_t backoff(const struct queue *queue, int64_t attempts)

@@ -24,6 +24,7 @@ struct task {
     int64_t attempts; /* this one included */
     const char *label;
     struct span payload;
+    int64_t holder; /* the connection that claimed it */
 };
 
 struct task_list {
@@ -39,6 +40,21 @@ enum status queue_add(struct db *db, struct arena *arena, const struct queue *qu
 /* Up to `most` tasks, whose payloads are at most 16 MB together. None is no failure. Not in a transaction. */
 enum status queue_claim(struct db *db, struct arena *arena, const struct queue *queue, size_t most,
                         struct task_list *out);
+
+struct task_filter {
+    struct int_list subjects;
+    struct text_list labels;
+};
+
+/* The same, passing by the tasks that have one of these subjects or labels. It reads each that it passes. */
+enum status queue_claim_except(struct db *db, struct arena *arena, const struct queue *queue, size_t most,
+                               const struct task_filter *passed, struct task_list *out);
+
+/* Starts the lease anew, also on a connection that has replaced the one that claimed it. In a transaction, nobody can
+ * take the task over until that ends. Once it has `advanced`, this attempt is not counted if its worker dies.
+ * ST_NOT_FOUND if the claim has been lost. */
+enum status queue_renew(struct db *db, struct arena *arena, const struct queue *queue, const struct task *task,
+                        bool advanced);
 
 struct task_outcome {
     const struct task *task;

@@ -9,6 +9,7 @@ CREATE TABLE task (
     attempts   integer NOT NULL DEFAULT 0,
     claimed_by integer, -- the worker's backend; the lease ends early if that is gone
     suspect    boolean NOT NULL DEFAULT false, -- it has outlived two workers
+    advanced   boolean NOT NULL DEFAULT false, -- this attempt has got somewhere, so its worker's death is forgiven
     key        uuid,
     queue      text COLLATE "C" NOT NULL,
     state      text COLLATE "C" NOT NULL DEFAULT 'ready' CHECK (state IN ('ready', 'delayed', 'leased', 'done', 'dead')),
@@ -21,7 +22,8 @@ CREATE UNIQUE INDEX task_key ON task (key) WHERE key IS NOT NULL;
 
 -- A function, because each step must see what was committed before it. Advisory lock kind 6: a queue's order.
 CREATE FUNCTION task_claim(wanted text, most bigint, most_bytes bigint, lease_ms bigint, most_attempts bigint,
-                           in_order boolean) RETURNS SETOF task LANGUAGE plpgsql AS $$
+                           in_order boolean, passed_subjects bigint[] = '{}', passed_labels text[] = '{}')
+RETURNS SETOF task LANGUAGE plpgsql AS $$
 DECLARE
     busy bigint[] := '{}';
 BEGIN
@@ -35,9 +37,10 @@ BEGIN
     WHERE id = ANY (ARRAY(SELECT id FROM task WHERE queue = wanted AND state = 'delayed' AND state_at <= now()
                           LIMIT 1000 FOR UPDATE SKIP LOCKED));
     UPDATE task
-    SET state = CASE WHEN attempts < most_attempts THEN 'ready' ELSE 'dead' END,
-        state_at = CASE WHEN attempts < most_attempts THEN '-infinity' ELSE now() END,
-        suspect = attempts >= 2, result = 'its worker stopped, or took too long'
+    SET state = CASE WHEN advanced OR attempts < most_attempts THEN 'ready' ELSE 'dead' END,
+        state_at = CASE WHEN advanced OR attempts < most_attempts THEN '-infinity' ELSE now() END,
+        attempts = attempts - advanced::integer,
+        suspect = attempts >= 2 AND NOT advanced, result = 'its worker stopped, or took too long'
     WHERE id = ANY (ARRAY(SELECT id FROM task
                           WHERE queue = wanted AND state = 'leased'
                             AND (state_at <= now() OR claimed_by NOT IN (SELECT pid FROM pg_stat_get_activity(NULL)))
@@ -51,6 +54,7 @@ BEGIN
     WITH open AS (
         SELECT id, suspect, coalesce(length(payload), 0) AS size FROM task
         WHERE queue = wanted AND state = 'ready' AND subject <> ALL (busy)
+          AND subject <> ALL (passed_subjects) AND coalesce(label <> ALL (passed_labels), true)
         ORDER BY state_at, id LIMIT most FOR UPDATE SKIP LOCKED
     ), weighed AS (
         SELECT id, row_number() OVER so_far = 1
@@ -59,7 +63,7 @@ BEGIN
     )
     UPDATE task
     SET state = 'leased', state_at = clock_timestamp() + lease_ms * interval '1 millisecond', attempts = attempts + 1,
-        claimed_by = pg_backend_pid()
+        claimed_by = pg_backend_pid(), advanced = false
     WHERE id = ANY (ARRAY(SELECT id FROM weighed WHERE fits))
     RETURNING task.*;
 END

@@ -1,0 +1,2 @@
+-- Campaign $1, with its counts.
+SELECT * FROM campaign_shown WHERE id = $1;
