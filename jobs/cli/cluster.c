@@ -88,8 +88,7 @@ static enum status cluster_file(struct cli *cli, struct arena *arena)
         st = tsv_read(arena, bytes, columns, COUNT_OF(columns), &table);
     if (st == ST_OK)
         st = cluster_rows(&table, defaults.rank.story_days * DAY, &merges);
-    if (st == ST_OK)
-        st = merge_list_settle(&merges);
+    merge_list_settle(&merges);
     for (int64_t id = 1; st == ST_OK && id <= (int64_t)table.count; id++)
         st = print_story(cli, merge_list_outcome(&merges, id));
     return st;

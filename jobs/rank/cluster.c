@@ -47,8 +47,7 @@ void clusterer_free(struct clusterer *clusterer)
 static float needed_here(const struct open_stories *open)
 {
     const float density = ((float)open->articles + DENSITY_DOUBT) / ((float)open->stories + DENSITY_DOUBT);
-    return COSINE_PER_CROWD * fminf(open_stories_crowd(open), CROWD_MAX) *
-           powf(fminf(density, DENSITY_MAX), DENSITY_POWER);
+    return COSINE_PER_CROWD * fminf(open->crowd, CROWD_MAX) * powf(fminf(density, DENSITY_MAX), DENSITY_POWER);
 }
 
 /* A large story is the likelier home. But averaging takes the noise out of both sides, so two large stories look alike
@@ -74,7 +73,7 @@ static float spread(const struct open_stories *open, const struct profile *story
     return sqrtf(squares);
 }
 
-/* With the story that is spread. One word in common is no evidence, however short the headlines. */
+/* With the story that is spread. For two articles one word in common is no evidence, however short they are. */
 static float cosine(const struct open_stories *open, float spread_length, const struct profile *other)
 {
     float product = 0;
@@ -85,7 +84,7 @@ static float cosine(const struct open_stories *open, float spread_length, const 
         const float spread_weight = *open_stories_scratch(open, other->terms[i]);
         product += weight * spread_weight;
         squares += weight * weight;
-        shared += spread_weight > 0;
+        shared += spread_weight > 0 && !other->terms[i].slight;
     }
     return shared > 1 || (shared && other->articles > 1) ? product / (spread_length * sqrtf(squares)) : 0;
 }
@@ -123,7 +122,7 @@ enum status clusterer_add(struct clusterer *clusterer, const struct article_text
 {
     struct open_stories *open = clusterer->open;
     struct profile *story = open_stories_find(open, article->id);
-    if (story && story->articles > 1)
+    if ((story && story->articles > 1) || merge_list_has(merges, article->id))
         return ST_OK;
     if (story)
         open_stories_close(open, story);

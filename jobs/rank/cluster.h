@@ -20,7 +20,7 @@ struct clusterer *clusterer_create(int64_t window);
 void clusterer_free(struct clusterer *clusterer);
 
 /* Appends the merges that follow, in each of which the larger story keeps its id, or of two equals the older.
- * If its id is that of an open story, the article was edited: a story of that
+ * If it has been added before, it was edited: a story of that
  * article alone is made anew, and any other is left as it is. */
 enum status clusterer_add(struct clusterer *clusterer, const struct article_text *article, struct merge_list *merges);
 

@@ -62,7 +62,8 @@ static enum status cluster_texts(struct batch *batch)
             id_map_put(&batch->newcomers, text->id, 0);
         st = clusterer_add(clusterer, &article, batch->merges);
     }
-    return st == ST_OK ? merge_list_settle(batch->merges) : st;
+    merge_list_settle(batch->merges);
+    return st;
 }
 
 static struct stored_profile stored_form(const struct batch *batch, int64_t id)

@@ -5,10 +5,7 @@
 
 #define MEMORY_MAX (1024 * MIB)
 
-enum {
-    LEADING_TERMS = 10,  /* by which a story is found, and looks for others */
-    UNSEEN_STORIES = 100 /* added to the count, so that a word which a new site's few stories share is still rare */
-};
+enum { LEADING_TERMS = 10 }; /* by which a story is found, and looks for others */
 
 struct open_stories *open_stories_create(void)
 {
@@ -16,6 +13,8 @@ struct open_stories *open_stories_create(void)
     if (open) {
         open->arena = arena_make(MEMORY_MAX);
         open->vocabulary.arena = open->places.arena = &open->arena;
+        for (size_t i = 1; i < COUNT_OF(open->logarithms); i++)
+            open->logarithms[i] = logf((float)i);
     }
     return open;
 }
@@ -32,20 +31,10 @@ static struct vocabulary_entry *entry_of(const struct open_stories *open, struct
     return &open->vocabulary.entries[term.key];
 }
 
-float open_stories_crowd(const struct open_stories *open)
-{
-    return logf((float)(open->stories + UNSEEN_STORIES));
-}
-
-/* Rarity is counted in stories, not articles, or the very words of a big story would come to count for least. */
-float open_stories_weigh(const struct open_stories *open, struct profile_term term)
-{
-    return term.weight * logf((float)(open->stories + UNSEEN_STORIES) / (float)entry_of(open, term)->stories);
-}
-
 static void count_story(struct open_stories *open, const struct profile *story, int sign)
 {
     open->stories += sign;
+    open->crowd = logf((float)(open->stories + UNSEEN_STORIES));
     open->articles += sign * story->articles;
     for (size_t i = 0; i < story->count; i++)
         entry_of(open, story->terms[i])->stories += (uint32_t)sign;
@@ -62,9 +51,11 @@ struct profile *open_stories_add(struct open_stories *open, const struct profile
     if (!items || !votes || !terms || !id_map_put(&open->places, profile->id, place))
         return NULL;
     for (size_t i = 0; i < profile->count; i++) {
-        terms[i].weight = profile->terms[i].weight;
-        if (!vocabulary_number(&open->vocabulary, profile->terms[i].key, &terms[i].key))
+        uint32_t number = 0;
+        if (!vocabulary_number(&open->vocabulary, profile->terms[i].key, &number))
             return NULL;
+        terms[i] = profile->terms[i];
+        terms[i].key = number & KEY_BITS;
     }
     open->items = items;
     open->votes = votes;
@@ -78,8 +69,10 @@ struct profile *open_stories_add(struct open_stories *open, const struct profile
 void open_stories_export(const struct open_stories *open, const struct profile *story, struct profile *out)
 {
     struct profile_term *terms = out->terms;
-    for (size_t i = 0; i < story->count; i++)
-        terms[i] = (struct profile_term){ entry_of(open, story->terms[i])->key, story->terms[i].weight };
+    for (size_t i = 0; i < story->count; i++) {
+        terms[i] = story->terms[i];
+        terms[i].key = entry_of(open, story->terms[i])->key & KEY_BITS;
+    }
     *out = *story;
     out->terms = terms;
 }

@@ -2,11 +2,17 @@
 #ifndef TIDINGS_RANK_OPEN_STORIES_H
 #define TIDINGS_RANK_OPEN_STORIES_H
 
+#include <math.h>
+
 #include "app/core/id_map.h"
 #include "jobs/rank/profile.h"
 #include "jobs/rank/vocabulary.h"
 
-enum { CANDIDATES_MAX = 8 };
+enum {
+    CANDIDATES_MAX = 8,
+    UNSEEN_STORIES = 100,    /* added to the count, so that a word which a new site's few stories share is still rare */
+    UNSEEN_WITH_SLIGHT = 10, /* of those, how many have any given slight word */
+};
 
 /* In these profiles a term's key is its number in the vocabulary. They move when a story is added. */
 struct open_stories {
@@ -18,6 +24,8 @@ struct open_stories {
     float *votes; /* by place; all 0 between searches */
     size_t vote_capacity;
     int64_t stories, articles; /* of those that are not closed */
+    float crowd;            /* the logarithm of how many stories there are: the rarity of a word that one of them has */
+    float logarithms[1024]; /* of the small numbers, as weighing is most of the work */
 };
 
 /* NULL for want of memory, here and below. */
@@ -46,11 +54,14 @@ void open_stories_post(struct open_stories *open, const struct profile *story);
 /* The others that share most of its first terms. Returns their number. */
 size_t open_stories_near(struct open_stories *open, const struct profile *story, struct profile *out[CANDIDATES_MAX]);
 
-/* The logarithm of how many stories there are, which is the rarity of a word that one of them has. */
-float open_stories_crowd(const struct open_stories *open);
-
-/* The term's weight times its rarity. */
-float open_stories_weigh(const struct open_stories *open, struct profile_term term);
+/* The term's weight times its rarity. That is counted in stories, not articles, or the very words of a big story
+ * would come to count for least. */
+static inline float open_stories_weigh(const struct open_stories *open, struct profile_term term)
+{
+    const uint32_t stories = open->vocabulary.entries[term.key].stories + (term.slight ? UNSEEN_WITH_SLIGHT : 0);
+    return term.weight *
+           (open->crowd - (stories < COUNT_OF(open->logarithms) ? open->logarithms[stories] : logf((float)stories)));
+}
 
 static inline float *open_stories_scratch(const struct open_stories *open, struct profile_term term)
 {

@@ -11,7 +11,6 @@ enum { LONGEST_PARTICLE = 4 }; /* that Title Case leaves small: "with", "from" *
 /* Beside an ordinary word of the headline. */
 #define NAME_WEIGHT 1.6F
 #define NUMBER_WEIGHT 1.3F
-#define SHORT_WEIGHT 0.75F
 #define BODY_WEIGHT 0.5F
 
 /* A capital marks a name only where most words have none: not in Title Case, and not in capitals throughout. */
@@ -32,14 +31,13 @@ static size_t count_letters(struct span word)
 }
 
 /* In every language the commonest words are short, which tells on them before a new site has counted any. */
-static float weight_of(const struct term *term, bool is_name)
+static bool is_slight(const struct term *term)
 {
-    if (is_name)
-        return NAME_WEIGHT;
     const size_t letters = count_letters(term->written);
-    if (term->kind == WORD_NUMBER)
-        return letters > 1 ? NUMBER_WEIGHT : SHORT_WEIGHT;
-    return letters > (term->kind == WORD_UNSPACED ? 1 : SHORT_WORD) ? 1 : SHORT_WEIGHT;
+    if (term->kind != WORD_LETTERS)
+        return letters == 1;
+    const char last = term->written.data[term->written.len - 1];
+    return letters <= SHORT_WORD && (letters == 1 || ascii_lower(last) == last); /* but not "ECB" */
 }
 
 static void add_term(struct profile *profile, struct profile_term term)
@@ -61,23 +59,31 @@ static size_t add_text(struct profile *profile, struct span text, const char *la
     const bool has_names = capitals_mark_names(terms, count);
     for (size_t i = 0; i < count; i++) {
         const bool is_name = has_names && i > 0 && terms[i].capitalised && terms[i].written.len > 1;
-        add_term(profile, (struct profile_term){ (uint32_t)terms[i].stem, weight * weight_of(&terms[i], is_name) });
+        const bool slight = !is_name && is_slight(&terms[i]);
+        const float kind = is_name ? NAME_WEIGHT : terms[i].kind == WORD_NUMBER && !slight ? NUMBER_WEIGHT : 1;
+        add_term(profile, (struct profile_term){ terms[i].stem & KEY_BITS, slight, weight * kind });
     }
     return count;
+}
+
+/* A headline too short to tell its language should still get the stems that its words have in longer ones. */
+static const char *likeliest_language(struct span title)
+{
+    const bool is_cyrillic = memchr(title.data, 0xD0, title.len) != NULL;
+    return is_cyrillic ? "ru" : "en";
 }
 
 void profile_of_article(const struct article_text *article, struct profile *out)
 {
     *out = (struct profile){ article->id,        1, article->publisher, article->published_at, article->published_at,
                              .terms = out->terms };
-    /* Mostly a headline of names, which should have the stems that they have in other headlines. */
-    const char *language = article->language ? article->language : "en";
+    const char *language = article->language ? article->language : likeliest_language(article->title);
     add_text(out, article->title, language, TITLE_WORDS, 1);
     const size_t read = add_text(out, article->summary, language, BODY_WORDS, BODY_WEIGHT);
     add_text(out, article->content, language, BODY_WORDS - read, BODY_WEIGHT);
 }
 
-/* Four numbers of 64 bits, then a key and a float for each term; all little-endian. */
+/* Four numbers of 64 bits, then a key, its flag and a float for each term; all little-endian. */
 enum { PACKED_NUMBERS = 4, PACKED_SIZE = sizeof(uint64_t) };
 
 static void put(struct buf *out, uint64_t value)
@@ -102,7 +108,7 @@ void profile_pack(const struct profile *profile, struct buf *out)
     for (size_t i = 0; i < profile->count; i++) {
         uint32_t weight;
         memcpy(&weight, &profile->terms[i].weight, sizeof weight);
-        put(out, (uint64_t)weight << 32 | profile->terms[i].key);
+        put(out, (uint64_t)weight << 32 | (uint64_t)profile->terms[i].slight << 31 | profile->terms[i].key);
     }
 }
 
@@ -119,7 +125,8 @@ bool profile_unpack(struct span bytes, struct profile *out)
     for (size_t i = 0; i < out->count; i++) {
         const uint64_t packed = get(bytes, PACKED_NUMBERS + i);
         const uint32_t weight = (uint32_t)(packed >> 32);
-        out->terms[i].key = (uint32_t)packed;
+        out->terms[i].key = packed & KEY_BITS;
+        out->terms[i].slight = packed >> 31 & 1;
         memcpy(&out->terms[i].weight, &weight, sizeof weight);
     }
     return out->articles > 0;

@@ -6,10 +6,12 @@
 #include "app/core/clock.h"
 
 enum { PROFILE_TERMS_MAX = 48 };
+#define KEY_BITS 0x7FFFFFFFU
 
 struct profile_term {
-    uint32_t key; /* a hash of the stem */
-    float weight; /* summed over the story's articles */
+    uint32_t key : 31;   /* a hash of the stem */
+    uint32_t slight : 1; /* so short that it is likely to be common, whatever has been counted */
+    float weight;        /* summed over the story's articles */
 };
 
 struct profile {

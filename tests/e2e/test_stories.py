@@ -95,6 +95,14 @@ def test_late_commits_backdated_articles_and_edits_all_find_their_story(site):
     assert story(site, placeholder)["article_count"] == 5
 
 
+def test_an_edit_that_meets_a_merge_leaves_one_story(site):
+    edited, = publish(site, [("Slow", FERRY[0], 100)])
+    earlier = cover(site, FERRY[1:3], 300, drain=False)
+    site.sql("UPDATE article SET summary = 'More soon' WHERE id = %s", (edited,))
+    site.cli("rank")
+    assert groups(site) == [[edited, *earlier]]
+
+
 def test_copies_of_the_job_and_a_killed_one_agree_with_a_single_pass(site):
     chance = random.Random(5)
     rows = [(f"Paper {n % 9}", f"{unrelated(chance.randrange(60))} extra{n}x", 900 - n) for n in range(400)]
