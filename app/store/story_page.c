@@ -62,6 +62,8 @@ static struct int_list head_to_come(const struct paging *paging)
 static enum status choose_from_head(struct db *db, struct paging *paging)
 {
     const struct int_list ids = head_to_come(paging);
+    if (!ids.items)
+        return arena_status(paging->arena);
     struct db_row row;
     const enum status st = db_one(
         db, paging->arena, SQL_STORY_VISIBLE,

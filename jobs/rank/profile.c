@@ -11,7 +11,7 @@ enum { LONGEST_PARTICLE = 4 }; /* that Title Case leaves small: "with", "from" *
 /* Beside an ordinary word of the headline. */
 #define NAME_WEIGHT 1.6F
 #define NUMBER_WEIGHT 1.3F
-#define BODY_WEIGHT 0.5F
+#define BODY_WEIGHT 0.6F
 
 /* A capital marks a name only where most words have none: not in Title Case, and not in capitals throughout. */
 static bool capitals_mark_names(const struct term *terms, size_t count)

@@ -44,7 +44,7 @@ static double worth_of_clicks(double clicks)
 struct tally {
     unix_time latest_at;
     double weight; /* at that time, by each publisher's latest article */
-    double publishers;
+    int64_t publishers;
     double coverage_heat; /* now, by each publisher's first article */
     double first_heat;    /* the part of that which is the first publisher's */
     double clicks, click_heat;
@@ -99,7 +99,7 @@ struct score score_in_view(const struct story_facts *story, struct view view, un
 
     /* Breadth and attention multiply the weight by their roots, so that neither keeps an old story up for long. */
     const double weight =
-        tally.weight * sqrt(fmax(tally.publishers, 1)) * sqrt(sqrt(1 + worth_of_clicks(tally.clicks)));
+        tally.weight * sqrt(fmax((double)tally.publishers, 1)) * sqrt(sqrt(1 + worth_of_clicks(tally.clicks)));
     const double heat = tally.coverage_heat - tally.first_heat + worth_of_clicks(tally.click_heat);
     return (struct score){
         .top = tally.latest_at + llround(log2(weight) * TOP_HALF_LIFE),

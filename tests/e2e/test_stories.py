@@ -4,8 +4,10 @@ import random
 
 import pytest
 
+from conf.stack import CHECKOUT
 from tests.support import articles
 from tests.support.publisher import item, rss
+from tests.support.servers import Standby, running
 from tests.support.sources import wait_until
 from tests.support.stories import BUDGET, FERRY, ago, cover, page, publish, ranked, unrelated
 
@@ -52,7 +54,8 @@ def test_coverage_is_one_story_across_runs_and_the_feed_says_so(site):
 
 
 def test_a_story_keeps_its_address_its_pin_and_its_place_through_a_merge(site):
-    quake = cover(site, ["Earthquake shakes Valdoria", "Strong earthquake hits Valdoria", "Valdoria earthquake felt"], 300)
+    quake = cover(site, ["Earthquake shakes Valdoria", "Strong earthquake hits Valdoria", "Valdoria earthquake felt"],
+                  300)
     dam = cover(site, ["Tessaly dam bursts", "Tessaly dam gives way"], 290)
     other, = lone(site, [0], 280)
     site.cli("story", "pin", dam[0])
@@ -157,6 +160,30 @@ def test_freshness_and_attention_move_a_story(site):
     assert ranked(site) == [older, newer, old[0]]
 
 
+def test_other_attention_counts_as_clicks_do_and_can_be_taken_back(site):
+    newer, older = publish(site, [("A", unrelated(1), 600), ("B", unrelated(2), 700)])
+    query = (CHECKOUT / "sql" / "queries" / "story_add_attention.sql").read_text()
+
+    def add(clicks):
+        site.sql(f"PREPARE add (bigint[], timestamptz[], float8[]) AS {query} "
+                 f"EXECUTE add('{{{older},999}}', '{{now,now}}', '{{{clicks},1}}')")
+        site.cli("rank")
+        return ranked(site), ranked(site, "sort=trending")
+
+    assert add(40) == ([older, newer], [older])
+    assert add(-40) == ([newer, older], [])
+
+
+def test_a_standby_serves_stories_while_the_primary_is_down(site, configure):
+    ferry = cover(site, FERRY, 300)
+    other, = lone(site, [0], 10)
+    with running(Standby(site)) as (standby,):
+        configure(database_read_url=standby.url)
+        site.postgres.stop()
+        assert walk(site, "limit=1") == [ferry[0], other]
+        assert story(site, ferry[1])["article_count"] == 5
+
+
 def test_views_rank_by_their_own_articles(site):
     ferry = cover(site, FERRY[:4], 200, regions=["GB"], categories=["world"])
     stray, = publish(site, [("Far", FERRY[4], 190, {"regions": ["US-VT"], "categories": ["travel"]})])
@@ -222,7 +249,8 @@ def test_wire_copies_fold_and_a_free_article_leads(site):
                          ("Gazette", FERRY[0].upper() + " - Gazette", 290),
                          ("Courier", FERRY[4], 280),
                          ("Herald", FERRY[1], 270, {"summary": f"SKARVIK (Wire) - {lede}."})], drain=False)
-    site.sql("UPDATE article SET labels = CASE id WHEN 1 THEN '{sponsored}'::text[] ELSE '{paywalled}' END WHERE id < 3")
+    site.sql("UPDATE article SET labels = CASE id WHEN 1 THEN '{sponsored}'::text[] ELSE '{paywalled}' END "
+             "WHERE id < 3")
     site.cli("drain")
     full = story(site, ids[0])
     assert full["lead"]["id"] == ids[2]
@@ -285,7 +313,8 @@ def test_a_first_import_is_not_breaking_but_what_follows_is(site, web):
         for n in range(3):
             home = f"https://paper{n}.example/"
             web.serve(f"/{n}.xml", rss([item(f"{home}{k}", titles[n]) for k, titles in enumerate(headlines)], home))
-        site.cli("publisher", "import", "-", stdin="\n".join(web.url(f"/{n}.xml", f"paper{n}.localhost") for n in range(3)))
+        urls = [web.url(f"/{n}.xml", f"paper{n}.localhost") for n in range(3)]
+        site.cli("publisher", "import", "-", stdin="\n".join(urls))
         site.cli("poll", "--force")
         site.cli("drain")
         return {entry["title"] in FERRY: (entry["publisher_count"], entry["breaking"])
