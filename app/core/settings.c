@@ -20,6 +20,7 @@ static const struct setting table[] = {
     { "site.url",              SETTING_URL,        AT(site.url),              .fallback = "http://localhost" },
     { "site.name",             SETTING_TEXT,       AT(site.name),             .fallback = "Tidings" },
     { "site.contact",          SETTING_TEXT,       AT(site.contact),          .fallback = "" },
+    { "site.language",         SETTING_TEXT,       AT(site.language),         .fallback = "en" },
     { "site.region",           SETTING_REGION,     AT(site.region),           .fallback = "all" },
     { "site.extra_categories", SETTING_CATEGORIES, AT(site.extra_categories), .fallback = "" },
 
@@ -48,6 +49,7 @@ static const struct setting table[] = {
     { "limits.rate",           SETTING_COUNT,      AT(limits.rate),           .fallback = "1200", 0, INT32_MAX },
     { "limits.keys",           SETTING_SECRETS,    AT(limits.keys),           .fallback = "" },
     { "limits.key_rate",       SETTING_COUNT,      AT(limits.key_rate),       .fallback = "12000", 0, INT32_MAX },
+    { "limits.personal_rate",  SETTING_COUNT,      AT(limits.personal_rate),  .fallback = "1000", 0, INT32_MAX },
 
     { "fetch.allow",           SETTING_NETWORKS,   AT(fetch.allow),           .fallback = "" },
     { "fetch.public",          SETTING_SWITCH,     AT(fetch.public),          .fallback = "on" },

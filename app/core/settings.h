@@ -13,6 +13,7 @@ struct site_settings {
     const char *url; /* with no closing slash */
     const char *name;
     const char *contact;
+    const char *language;
     struct region region;
     struct text_list extra_categories;
 };
@@ -51,6 +52,7 @@ struct limit_settings {
     int64_t rate;
     struct text_list keys;
     int64_t key_rate;
+    int64_t personal_rate;
 };
 
 struct fetch_settings {

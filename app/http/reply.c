@@ -5,14 +5,10 @@
 
 #include "app/core/crypto.h"
 #include "app/core/gzip.h"
+#include "app/core/url.h"
 #include "app/http/negotiate.h"
 
 enum { SMALLEST_TO_COMPRESS = 256, USUAL_HEADERS_SIZE = 512 };
-
-static const char page_headers[] =
-    "Content-Security-Policy: default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'\r\n"
-    "Referrer-Policy: strict-origin-when-cross-origin\r\n";
 
 static const char any_origin_headers[] = "Access-Control-Allow-Origin: *\r\n"
                                          "Access-Control-Expose-Headers: ETag, Retry-After\r\n";
@@ -38,12 +34,35 @@ static void add_allow(struct buf *out, unsigned methods)
     buf_add_text(out, "\r\n");
 }
 
+/* After a space; nothing for NULL. */
+static const char *origin_of(struct arena *arena, const char *address)
+{
+    const struct url url = url_split(span_of(address));
+    return address ? arena_printf(arena, " %.*s://%.*s", SPAN_ARG(url.scheme), SPAN_ARG(url.authority)) : "";
+}
+
+/* Pictures and the Like button may be on other hosts of the operator's. */
+static void add_page_policy(const struct request *req, struct buf *out)
+{
+    const struct settings *settings = req->settings;
+    const char *likes = origin_of(req->arena, settings->likes.url);
+    const char *pictures = origin_of(req->arena, settings->pictures.url);
+    if (likes && pictures)
+        buf_printf(
+            out,
+            "Content-Security-Policy: default-src 'none'; script-src 'self'%s; style-src 'self'; img-src 'self'%s; "
+            "connect-src 'self'%s; manifest-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'\r\n"
+            "Referrer-Policy: strict-origin-when-cross-origin\r\n",
+            likes, pictures, likes);
+}
+
 static const char *varies_with(const struct request *req)
 {
     if (req->status >= HTTP_BAD_REQUEST)
         return "Accept-Encoding, Accept";
-    return text_equal(req->cache_control, CACHE_PRIVATELY) ? "Accept-Encoding, Accept-Language, Cookie"
-                                                           : "Accept-Encoding";
+    const bool depends_on_reader =
+        text_equal(req->cache_control, CACHE_PRIVATELY) || text_equal(req->content_type, TYPE_HTML);
+    return depends_on_reader ? "Accept-Encoding, Accept-Language, Cookie" : "Accept-Encoding";
 }
 
 static void add_standard_headers(const struct request *req, struct buf *out)
@@ -56,7 +75,7 @@ static void add_standard_headers(const struct request *req, struct buf *out)
         add_header(out, "Vary", varies_with(req));
     }
     if (text_equal(req->content_type, TYPE_HTML))
-        buf_add_text(out, page_headers);
+        add_page_policy(req, out);
     if (req->any_origin)
         buf_add_text(out, any_origin_headers);
     if (req->allowed_methods)

@@ -34,6 +34,11 @@ struct slot slot_url(const char *name, const char *url)
     return slot_of(name, SLOT_URL, span_of(url && (is_own_path(url) || url_is_web(url)) ? url : NULL));
 }
 
+struct slot slot_fragment(const char *name, const char *fragment)
+{
+    return slot_of(name, SLOT_URL, span_of(fragment && fragment[0] == '#' ? fragment : NULL));
+}
+
 struct slot slot_html(const char *name, const struct safe_html *html)
 {
     struct slot slot = slot_of(name, SLOT_HTML, html ? buf_span(&html->bytes) : span_of(NULL));
@@ -125,7 +130,10 @@ enum status template_fill(struct buf *out, const struct parsed_template *parsed,
             buf_add_span(out, step->text);
             continue;
         }
-        const struct slot *slot = find_slot(slots, step->text);
+        const struct slot string = span_starts(step->text, "t_")
+                                       ? slot_text("", catalogue_find(slots.catalogue, span_skip(step->text, 2)))
+                                       : (struct slot){ 0 };
+        const struct slot *slot = string.present ? &string : find_slot(slots, step->text);
         if (!slot || !fits(slot->type, step->kind))
             return status_fail(ST_FAILED, "%s: the slot %.*s is %s", parsed->name, SPAN_ARG(step->text),
                                slot ? "of the wrong type for its place" : "missing");
@@ -158,8 +166,14 @@ struct safe_html safe_html_make(struct arena *arena)
     return (struct safe_html){ .bytes = buf_in(arena) };
 }
 
+struct safe_html safe_html_in(struct arena *arena, const struct catalogue *catalogue)
+{
+    return (struct safe_html){ .bytes = buf_in(arena), .catalogue = catalogue };
+}
+
 void safe_html_add(struct safe_html *html, const struct embedded *file, struct slots slots)
 {
+    slots.catalogue = html->catalogue;
     if (html->status == ST_OK)
         html->status = template_render(&html->bytes, file, slots);
 }

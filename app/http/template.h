@@ -3,6 +3,7 @@
  *     {{name}}                   a slot's value
  *     {{#name}}...{{/name}}      only if the slot is true, or not empty
  *     {{^name}}...{{/name}}      only if it is not
+ *     {{t_key}}                  that string of the catalogue that the safe_html was given
  *
  * Whatever a slot holds, the result is well-formed: a character that XML forbids becomes U+FFFD. A template is
  * parsed once, and refused if escaping would not be enough where a slot stands (template_parse.h has the rules).
@@ -11,6 +12,7 @@
 #define TIDINGS_HTTP_TEMPLATE_H
 
 #include "app/core/buf.h"
+#include "app/http/catalogue.h"
 #include "templates.h"
 
 /* Markup that came from templates, and so the only kind that a slot takes. It remembers its first error, which the
@@ -18,6 +20,7 @@
 struct safe_html {
     struct buf bytes;
     enum status status;
+    const struct catalogue *catalogue;
 };
 
 struct slot {
@@ -31,10 +34,11 @@ struct slot {
 struct slots {
     const struct slot *items;
     size_t count;
+    const struct catalogue *catalogue; /* or NULL */
 };
 
 #define SLOTS(...) \
-    ((struct slots){ (const struct slot[]){ __VA_ARGS__ }, COUNT_OF(((const struct slot[]){ __VA_ARGS__ })) })
+    ((struct slots){ (const struct slot[]){ __VA_ARGS__ }, COUNT_OF(((const struct slot[]){ __VA_ARGS__ })), NULL })
 
 /* NULL is empty, here and below. */
 struct slot slot_text(const char *name, const char *text);
@@ -45,6 +49,9 @@ struct slot slot_text_as_html(const char *name, const char *text);
 /* An http(s) address, or a path of our own from its first slash. Anything else is empty. */
 struct slot slot_url(const char *name, const char *url);
 
+/* A place in the same page, from its "#". Anything else is empty. */
+struct slot slot_fragment(const char *name, const char *fragment);
+
 struct slot slot_html(const char *name, const struct safe_html *html);
 
 /* For sections only. */
@@ -54,6 +61,7 @@ struct slot slot_flag(const char *name, bool value);
 enum status template_render(struct buf *out, const struct embedded *file, struct slots slots);
 
 struct safe_html safe_html_make(struct arena *arena);
+struct safe_html safe_html_in(struct arena *arena, const struct catalogue *catalogue);
 
 /* Appends a part; once for each item makes a list. */
 void safe_html_add(struct safe_html *html, const struct embedded *file, struct slots slots);

@@ -8,6 +8,7 @@ struct context {
     const char *start; /* of the tag, or of the attribute's value; NULL in text */
     const char *tag;
     bool holds_address;
+    bool holds_several; /* each after a comma and a space */
 };
 
 struct parser {
@@ -38,7 +39,7 @@ static enum status enter_tag(struct parser *parser)
 /* At the "=" after an attribute's name. */
 static enum status enter_attribute(struct parser *parser)
 {
-    static const char *const code[] = { "style", "srcdoc", "srcset" };
+    static const char *const code[] = { "style", "srcdoc" };
     static const char *const addresses[] = { "href", "src", "action", "formaction", "poster", "data", "cite", "url" };
     struct span name = { parser->rest.data, 0 };
     while (ascii_is_alnum(name.data[-1]) || name.data[-1] == '-') /* the tag's "<" stops it at the latest */
@@ -50,7 +51,8 @@ static enum status enter_attribute(struct parser *parser)
     parser->rest = span_skip(parser->rest, 1);
     parser->context.state = IN_ATTRIBUTE;
     parser->context.start = parser->rest.data + 1;
-    parser->context.holds_address = span_in_fold(name, addresses, COUNT_OF(addresses));
+    parser->context.holds_several = span_is_fold(name, "srcset");
+    parser->context.holds_address = parser->context.holds_several || span_in_fold(name, addresses, COUNT_OF(addresses));
     return ST_OK;
 }
 
@@ -94,7 +96,8 @@ static enum status add_slot(struct parser *parser, struct span name)
         return add_step(parser, STEP_SLOT_IN_TEXT, name);
     if (context->state == IN_TAG)
         return status_fail(ST_FAILED, "a slot must be in text or in a quoted attribute");
-    if (context->holds_address && context->start != parser->rest.data)
+    const bool starts_another = context->holds_several && memcmp(parser->rest.data - 2, ", ", 2) == 0;
+    if (context->holds_address && context->start != parser->rest.data && !starts_another)
         return status_fail(ST_FAILED, "a slot in an address must come first");
     return add_step(parser, context->holds_address ? STEP_SLOT_IN_ADDRESS : STEP_SLOT_IN_ATTRIBUTE, name);
 }

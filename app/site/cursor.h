@@ -19,4 +19,12 @@ struct cursor cursor_make(struct view view, struct position position);
 /* ST_INVALID unless cursor_make() gives this text for this view. */
 enum status cursor_read(struct view view, const char *text, struct position *out);
 
+/* The same for any numbers, in letters, digits, "-" and "_". `scope` names what they belong to. Neighbours that are
+ * close take little room. */
+const char *cursor_pack(struct arena *arena, const char *scope, struct int_list numbers);
+enum status cursor_unpack(struct arena *arena, const char *scope, const char *text, struct int_list *out);
+
+/* ST_INVALID, in the words that all cursors use. */
+enum status cursor_refuse(void);
+
 #endif

@@ -1,10 +1,10 @@
 /* /feed */
 #include "app/core/json.h"
 #include "app/site/article_json.h"
-#include "app/site/listing.h"
+#include "app/site/feed_forms.h"
 #include "app/site/site.h"
 
-static enum status render(struct request *req, const struct listing *listing)
+enum status feed_form_api(struct request *req, const struct listing *listing)
 {
     struct buf *out = &req->body;
     req->content_type = TYPE_JSON;
@@ -24,5 +24,5 @@ static enum status render(struct request *req, const struct listing *listing)
 
 enum status feed_api(struct request *req)
 {
-    return listing_serve(req, render);
+    return listing_serve(req, feed_form_api);
 }

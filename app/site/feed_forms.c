@@ -1,22 +1,14 @@
 /* /feed.rss, /feed.atom and /feed.json: the same view as /feed, for feed readers. */
+#include "app/site/feed_forms.h"
 #include "app/core/json.h"
+#include "app/core/thumbnail.h"
 #include "app/core/url.h"
 #include "app/http/template.h"
-#include "app/site/listing.h"
 #include "app/site/site.h"
-
-/* What every form says of the feed as a whole. */
-struct channel {
-    const char *title;
-    const char *id; /* the same on every page of the view */
-    const char *self;
-    const char *next;
-    const char *home;
-    unix_time updated; /* from the articles and not the clock, so that the ETag holds while they do */
-};
+#include "app/site/visitor.h"
+#include "app/store/site_look.h"
 
 struct xml_form {
-    const char *path;
     const char *content_type;
     const struct embedded *feed, *entry, *category, *enclosure;
     void (*add_time)(struct buf *out, unix_time time);
@@ -27,12 +19,12 @@ static struct channel channel_of(const struct request *req, const char *path, co
     const char *root = req->settings->site.url;
     const struct selection whole_view = { .view = listing->selection.view };
     return (struct channel){
-        .title = listing_title(req, whole_view.view),
+        .title = wording_view(req->arena, visitor_default_language(req), whole_view.view,
+                              site_look_current(req->stores)->name),
         .id = listing_link(req, root, path, whole_view),
         .self = listing_link(req, root, path, listing->selection),
         .next = listing_next_link(req, root, path, listing),
         .home = listing_link(req, root, "/latest", whole_view),
-        .updated = listing->articles.count ? listing->articles.items[0].published_at : 0,
     };
 }
 
@@ -70,33 +62,35 @@ static void add_entry(struct request *req, const struct xml_form *form, const st
         slot_text("published", time_text(req->arena, form, article->published_at)),
         slot_text("publisher", article->publisher.name),
         slot_url("publisher_url", article->publisher.url),
+        slot_url("picture", thumbnail_url(req->arena, req->settings, article->thumbnail, THUMBNAIL_LARGE)),
         slot_html("details", &details)));
     /* clang-format on */
 }
 
-static enum status render_xml(struct request *req, const struct listing *listing, const struct xml_form *form)
+static enum status render_xml(struct request *req, const struct channel *channel, const struct article_page *articles,
+                              const struct xml_form *form)
 {
-    const struct channel channel = channel_of(req, form->path, listing);
+    /* From the articles and not the clock, so that the ETag holds while they do. */
+    const unix_time updated = articles->count ? articles->items[0].published_at : 0;
     struct safe_html entries = safe_html_make(req->arena);
-    for (size_t i = 0; i < listing->articles.count; i++)
-        add_entry(req, form, &listing->articles.items[i], &entries);
+    for (size_t i = 0; i < articles->count; i++)
+        add_entry(req, form, &articles->items[i], &entries);
     req->content_type = form->content_type;
     /* clang-format off */
     return template_render(&req->body, form->feed, SLOTS(
-        slot_text("title", channel.title),
-        slot_url("id", channel.id),
-        slot_url("self", channel.self),
-        slot_url("next", channel.next),
-        slot_url("home", channel.home),
-        slot_text("updated", time_text(req->arena, form, channel.updated)),
+        slot_text("title", channel->title),
+        slot_url("id", channel->id),
+        slot_url("self", channel->self),
+        slot_url("next", channel->next),
+        slot_url("home", channel->home),
+        slot_text("updated", time_text(req->arena, form, updated)),
         slot_html("entries", &entries)));
     /* clang-format on */
 }
 
-static enum status render_rss(struct request *req, const struct listing *listing)
+enum status feed_form_rss(struct request *req, const struct channel *channel, const struct article_page *articles)
 {
     static const struct xml_form rss = {
-        .path = "/feed.rss",
         .content_type = "application/rss+xml; charset=utf-8",
         .feed = TEMPLATE_RSS_XML,
         .entry = TEMPLATE_RSS_ITEM_XML,
@@ -104,13 +98,18 @@ static enum status render_rss(struct request *req, const struct listing *listing
         .enclosure = TEMPLATE_RSS_ENCLOSURE_XML,
         .add_time = clock_add_http,
     };
-    return render_xml(req, listing, &rss);
+    return render_xml(req, channel, articles, &rss);
+}
+
+static enum status render_rss(struct request *req, const struct listing *listing)
+{
+    const struct channel channel = channel_of(req, "/feed.rss", listing);
+    return feed_form_rss(req, &channel, &listing->articles);
 }
 
 static enum status render_atom(struct request *req, const struct listing *listing)
 {
     static const struct xml_form atom = {
-        .path = "/feed.atom",
         .content_type = "application/atom+xml; charset=utf-8",
         .feed = TEMPLATE_ATOM_XML,
         .entry = TEMPLATE_ATOM_ENTRY_XML,
@@ -118,7 +117,8 @@ static enum status render_atom(struct request *req, const struct listing *listin
         .enclosure = TEMPLATE_ATOM_ENCLOSURE_XML,
         .add_time = clock_add_iso,
     };
-    return render_xml(req, listing, &atom);
+    const struct channel channel = channel_of(req, "/feed.atom", listing);
+    return render_xml(req, &channel, &listing->articles, &atom);
 }
 
 /* JSON Feed leaves out what is absent; it has no null. */
@@ -141,6 +141,7 @@ static void put_item(struct request *req, struct json_doc *doc, struct json_obje
     json_put_text(doc, item, "content_text", article->summary ? article->summary : article->title);
     put_if_present(doc, item, "summary", article->summary);
     json_put_time(doc, item, "date_published", article->published_at);
+    put_if_present(doc, item, "image", thumbnail_url(req->arena, req->settings, article->thumbnail, THUMBNAIL_LARGE));
     put_if_present(doc, item, "language", article->language);
 
     struct json_object *authors = json_put_array(doc, item, "authors");

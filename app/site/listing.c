@@ -10,7 +10,6 @@
 struct order {
     struct selection selection;
     bool region_is_inferred;
-    struct page_query query;
     listing_renderer *render;
 };
 
@@ -39,21 +38,16 @@ enum status listing_read_view(const struct request *req, struct view *out, bool 
     return st;
 }
 
-static int64_t limit_of(const struct selection *selection)
-{
-    return selection->limit ? selection->limit : LIMIT_DEFAULT;
-}
-
 static int64_t pages_for(int64_t count, int64_t limit)
 {
     return (count + limit - 1) / limit;
 }
 
-static enum status read_paging(const struct request *req, struct selection *out)
+enum status listing_read_paging(const struct request *req, bool numbered, struct selection *out)
 {
     enum status st = query_int(req->arena, req->query, "limit", 1, LIMIT_MAX, &out->limit);
-    if (st == ST_OK)
-        st = query_int(req->arena, req->query, "page", 1, pages_for(VIEW_DEPTH, limit_of(out)), &out->page);
+    if (st == ST_OK && numbered)
+        st = query_int(req->arena, req->query, "page", 1, pages_for(VIEW_DEPTH, listing_limit(out)), &out->page);
     if (st == ST_OK)
         st = query_text(req->arena, req->query, "cursor", &out->cursor);
     if (st == ST_OK && out->page && out->cursor)
@@ -63,7 +57,7 @@ static enum status read_paging(const struct request *req, struct selection *out)
 
 static enum status make_query(const struct selection *selection, struct page_query *out)
 {
-    *out = (struct page_query){ .view = selection->view, .limit = limit_of(selection), .after = POSITION_START };
+    *out = (struct page_query){ .view = selection->view, .limit = listing_limit(selection), .after = POSITION_START };
     if (selection->page) {
         out->numbered = true;
         out->offset = (selection->page - 1) * out->limit;
@@ -73,54 +67,64 @@ static enum status make_query(const struct selection *selection, struct page_que
     return selection->cursor ? cursor_read(selection->view, selection->cursor, &out->after) : ST_OK;
 }
 
+enum status listing_load_latest(struct request *req, const void *context, struct listing *listing)
+{
+    (void)context;
+    const struct article_page *articles = &listing->articles;
+    struct page_query query;
+    enum status st = make_query(&listing->selection, &query);
+    if (st == ST_OK)
+        st = feeds_page(req->stores, req->arena, &query, &listing->articles);
+    if (st != ST_OK)
+        return st;
+    listing->total_pages = pages_for(articles->total, listing_limit(&listing->selection));
+    listing->next_cursor = NULL;
+    if (articles->more) {
+        const struct cursor next = cursor_make(query.view, article_position(&articles->items[articles->count - 1]));
+        listing->next_cursor = arena_strdup(req->arena, next.text);
+    }
+    return arena_status(req->arena);
+}
+
 static enum status draft(struct request *req, const void *context)
 {
     const struct order *order = context;
     struct listing listing = { .selection = order->selection };
-    const enum status st = feeds_page(req->stores, req->arena, &order->query, &listing.articles);
-    if (st != ST_OK)
-        return st;
-    listing.total_pages = pages_for(listing.articles.total, limit_of(&order->selection));
-    struct cursor next;
-    if (listing.articles.more) {
-        next =
-            cursor_make(order->selection.view, article_position(&listing.articles.items[listing.articles.count - 1]));
-        listing.next_cursor = next.text;
-    }
+    const enum status st = listing_load_latest(req, NULL, &listing);
     req->cache_control = order->region_is_inferred ? CACHE_PRIVATELY : CACHE_BRIEFLY;
-    return order->render(req, &listing);
+    return st == ST_OK ? order->render(req, &listing) : st;
 }
 
-static struct span cache_key(const struct request *req, const struct order *order)
+void listing_add_key(struct buf *key, const struct selection *selection)
 {
-    const struct selection *selection = &order->selection;
-    struct buf key = buf_in(req->arena);
-    buf_add_span(&key, req->path);
-    buf_add_text(&key, order->region_is_inferred ? " private " : " public ");
-    buf_add_text(&key, view_name(selection->view).text);
-    buf_add_char(&key, ' ');
-    buf_add_int(&key, limit_of(selection));
-    buf_add_char(&key, ' ');
-    buf_add_int(&key, selection->page);
-    buf_add_char(&key, ' ');
-    buf_add_text(&key, selection->cursor);
-    return buf_span(&key);
+    buf_add_text(key, view_name(selection->view).text);
+    buf_add_char(key, ' ');
+    buf_add_int(key, listing_limit(selection));
+    buf_add_char(key, ' ');
+    buf_add_int(key, selection->page);
+    buf_add_char(key, ' ');
+    buf_add_text(key, selection->cursor);
+}
+
+/* Anyone can make up subdivisions, as they can cursors. */
+bool listing_is_often_unique(const struct selection *selection)
+{
+    return selection->cursor || selection->page > 1 || strchr(selection->view.region.code, '-');
 }
 
 enum status listing_serve(struct request *req, listing_renderer *render)
 {
     struct order order = { .render = render };
-    const struct selection *selection = &order.selection;
     enum status st = listing_read_view(req, &order.selection.view, &order.region_is_inferred);
     if (st == ST_OK)
-        st = read_paging(req, &order.selection);
-    if (st == ST_OK)
-        st = make_query(selection, &order.query);
+        st = listing_read_paging(req, true, &order.selection);
     if (st != ST_OK)
         return st;
-    /* Anyone can make up subdivisions, as they can cursors. */
-    const bool often_unique = selection->cursor || selection->page > 1 || strchr(selection->view.region.code, '-');
-    const struct page_recipe recipe = { cache_key(req, &order), often_unique, draft, &order };
+    struct buf key = buf_in(req->arena);
+    buf_add_span(&key, req->path);
+    buf_add_text(&key, order.region_is_inferred ? " private " : " public ");
+    listing_add_key(&key, &order.selection);
+    const struct page_recipe recipe = { buf_span(&key), listing_is_often_unique(&order.selection), draft, &order };
     st = arena_status(req->arena);
     return st == ST_OK ? page_cache_serve(req, &recipe) : st;
 }
@@ -136,7 +140,7 @@ const char *listing_link(const struct request *req, const char *root, const char
         buf_printf(&link, "&region=%s", selection.view.region.code);
     if (selection.view.category)
         buf_printf(&link, "&category=%s", selection.view.category);
-    if (limit_of(&selection) != LIMIT_DEFAULT)
+    if (listing_limit(&selection) != LIMIT_DEFAULT)
         buf_printf(&link, "&limit=%d", (int)selection.limit);
     if (selection.page)
         buf_printf(&link, "&page=%d", (int)selection.page);
@@ -157,26 +161,4 @@ const char *listing_next_link(const struct request *req, const char *root, const
 const char *listing_article_link(const struct request *req, const char *root, const struct article *article)
 {
     return arena_printf(req->arena, "%s/article/%" PRId64, root, article->id);
-}
-
-const char *listing_category_name(struct arena *arena, const char *category)
-{
-    char *name = arena_strdup(arena, category);
-    for (char *c = name; c && *c; c++)
-        *c = (char)(*c == '-' ? ' ' : c == name ? ascii_upper(*c) : *c);
-    return name;
-}
-
-const char *listing_title(const struct request *req, struct view view)
-{
-    const char *const parts[] = {
-        listing_category_name(req->arena, view.category),
-        region_is_all(view.region) ? NULL : region_name(req->arena, view.region),
-        req->settings->site.name,
-    };
-    struct buf title = buf_in(req->arena);
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        if (parts[i])
-            buf_printf(&title, "%s%s", title.len ? " · " : "", parts[i]);
-    return buf_text(&title);
 }

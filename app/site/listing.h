@@ -22,12 +22,30 @@ struct listing {
     int64_t total_pages;     /* only when a page number was asked for */
 };
 
+/* Fills in a listing whose selection is set. */
+typedef enum status listing_loader(struct request *req, const void *context, struct listing *listing);
+
+/* The view's newest articles. It takes no context. */
+listing_loader listing_load_latest;
+
 /* Fills req->body and sets its type. It may depend on nothing of the request but its path and the listing. */
 typedef enum status listing_renderer(struct request *req, const struct listing *listing);
 
 /* Reads region, category, limit, cursor and page, and answers with those articles: from the page cache, or else
  * through `render`. ST_INVALID names a bad parameter. */
 enum status listing_serve(struct request *req, listing_renderer *render);
+
+/* Reads limit and cursor, and with `numbered` page too. */
+enum status listing_read_paging(const struct request *req, bool numbered, struct selection *out);
+
+static inline int64_t listing_limit(const struct selection *selection)
+{
+    return selection->limit ? selection->limit : LIMIT_DEFAULT;
+}
+
+/* Names the selection, for the page cache; and says whether most like it are asked for only once. */
+void listing_add_key(struct buf *key, const struct selection *selection);
+bool listing_is_often_unique(const struct selection *selection);
 
 /* The query's region and category. A reply for an inferred region must be CACHE_PRIVATELY, under a key of its own. */
 enum status listing_read_view(const struct request *req, struct view *out, bool *region_is_inferred);
@@ -45,11 +63,5 @@ const char *listing_next_link(const struct request *req, const char *root, const
 
 /* The article's own address here, which redirects: its link in a page, and its lasting id in a feed. */
 const char *listing_article_link(const struct request *req, const char *root, const struct article *article);
-
-/* "Sports" for "sports". */
-const char *listing_category_name(struct arena *arena, const char *category);
-
-/* "Sports · United Kingdom · Tidings", less the parts that are not chosen. */
-const char *listing_title(const struct request *req, struct view view);
 
 #endif

@@ -1,14 +1,26 @@
-/* menu.h - links to the other regions and categories that have articles. Each keeps the other half of the view. */
+/* menu.h - the links in a page's frame. If no store can say which views have articles, they are left out. */
 #ifndef TIDINGS_SITE_MENU_H
 #define TIDINGS_SITE_MENU_H
 
-#include "app/http/request.h"
-#include "app/http/template.h"
-#include "app/store/view.h"
+#include "app/site/page.h"
 
-/* Both append list items that link to `path`. The current choice is always among them. */
-enum status menu_add_regions(struct safe_html *items, const struct request *req, const char *path, struct view current);
-enum status menu_add_categories(struct safe_html *items, const struct request *req, const char *path,
-                                struct view current);
+/* The picker, for a page with a view. */
+void menu_add_regions(const struct page *page, struct safe_html *out);
+
+/* The sections, and the region's topics less those that the reader has muted. */
+void menu_add_navigation(const struct page *page, struct safe_html *out);
+
+void menu_add_languages(const struct page *page, struct safe_html *out);
+
+struct menu_region {
+    struct region region;
+    const char *name;
+};
+
+/* Those that readers are offered: the operator's list, or else "all" and those with articles, by name. */
+const struct menu_region *menu_regions(const struct page *page, size_t *count);
+
+/* Those with articles in the region, in their usual order. */
+struct text_list menu_topics(const struct page *page, struct region region);
 
 #endif

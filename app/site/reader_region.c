@@ -4,6 +4,7 @@
 #include "app/http/negotiate.h"
 #include "app/site/listing.h"
 #include "app/site/site.h"
+#include "app/site/visitor.h"
 #include "app/store/feeds.h"
 
 #define CHOICE_COOKIE "region"
@@ -78,11 +79,11 @@ struct region reader_region(const struct request *req)
 
 enum status action_choose_region(struct request *req)
 {
-    if (text_equal(gateway_variable(req->gateway, "HTTP_SEC_FETCH_SITE"), "cross-site"))
-        return status_fail(ST_DENIED, "another site cannot choose your region");
     struct region region;
     bool given = false;
-    enum status st = listing_read_region(req, &region, &given);
+    enum status st = visitor_check_origin(req);
+    if (st == ST_OK)
+        st = listing_read_region(req, &region, &given);
     if (st == ST_OK)
         st = cookie_set(req, CHOICE_COOKIE, given ? region.code : NULL, "", 365 * DAY);
     return st == ST_OK ? request_redirect(req, HTTP_SEE_OTHER, arena_printf(req->arena, "%s/", req->base_path)) : st;

@@ -7,6 +7,7 @@
 enum retention_kind {
     RETENTION_ARTICLES, /* each leaves its link, and tombstones */
     RETENTION_TASKS,
+    RETENTION_PROFILES,
 };
 
 enum status retention_prune(struct db *db, struct arena *arena, enum retention_kind kind, int64_t days,

@@ -26,9 +26,9 @@ LINK = $(CC) $(CFLAGS) $(MODE) $(LDFLAGS)
 
 objects_in = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %/main.c,$(wildcard $(addsuffix /*.c,$(1)))))
 COMMON_OBJECTS := $(call objects_in,app/core app/store) $(addprefix $(BUILD)/gen/,queries.o migrations.o scripts.o)
-WEB_OBJECTS := $(call objects_in,app/http app/site app/admin) $(BUILD)/gen/templates.o
+WEB_OBJECTS := $(call objects_in,app/http app/site app/admin) $(addprefix $(BUILD)/gen/,templates.o phrases.o)
 JOB_OBJECTS := $(call objects_in,jobs/*)
-GENERATED := $(addprefix $(BUILD)/gen/,queries.c migrations.c scripts.c templates.c)
+GENERATED := $(addprefix $(BUILD)/gen/,queries.c migrations.c scripts.c templates.c phrases.c)
 -include conf/build/topics.mk
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
 BENCH_PROGRAMS := $(patsubst tests/bench/%.c,$(BUILD)/bench/%,$(wildcard tests/bench/*.c))
@@ -85,6 +85,8 @@ $(BUILD)/gen/scripts.c: always
 	@conf/build/embed.sh $(basename $@) SCRIPT $(sort $(wildcard app/store/*.lua))
 $(BUILD)/gen/templates.c: always
 	@conf/build/embed.sh $(basename $@) TEMPLATE $(sort $(wildcard app/*/templates/*))
+$(BUILD)/gen/phrases.c: always
+	@conf/build/embed.sh $(basename $@) PHRASES $(sort $(wildcard app/site/strings/*.txt))
 
 .SECONDARY:
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -39,11 +39,13 @@ static enum status report(const struct cli *cli, const struct index_round *round
         json_put_int(&doc, doc.root, "articles", (int64_t)totals->articles);
         json_put_int(&doc, doc.root, "views_filled", (int64_t)totals->views_filled);
         json_put_int(&doc, doc.root, "clicks", (int64_t)totals->clicks);
+        json_put_int(&doc, doc.root, "searchable", (int64_t)totals->searchable);
         json_put_bool(&doc, doc.root, "rebuilt", totals->rebuilds > 0);
         return cli_print_json(&doc);
     }
+    printf("Indexed %zu article%s for search. ", totals->searchable, plural(totals->searchable));
     if (!round->redis)
-        puts("No Redis is set, so there is nothing to index.");
+        puts("No Redis is set, so there are no feeds to keep.");
     else
         printf("%s %zu feed%s, updated %zu article%s and counted %zu click%s.\n",
                totals->rebuilds ? "Rebuilt" : "Filled", totals->views_filled, plural(totals->views_filled),
@@ -60,9 +62,10 @@ static enum status run_index(struct cli *cli, const struct job *job, enum index_
     indexing.round.context = &indexing;
     const struct redis_options options = { &cli->settings.redis, REDIS_MASTER, REDIS_TIMEOUT_MS, NULL };
     enum status st = redis_create(cli->arena, options, &indexing.round.redis);
-    if (st == ST_OK && indexing.round.redis)
+    if (st == ST_OK)
         st = cli_keep_at(job, run_round, &indexing.round);
-    if (st == ST_UNAVAILABLE && mode == INDEX_IF_POSSIBLE && redis_has_failed(indexing.round.redis)) {
+    if (st == ST_UNAVAILABLE && mode == INDEX_IF_POSSIBLE && indexing.round.redis &&
+        redis_has_failed(indexing.round.redis)) {
         log_warning("Redis was left as it is", log_cause(st));
         st = ST_OK;
     }
@@ -88,7 +91,7 @@ enum status cli_job_index_if_possible(struct cli *cli, const struct job *job)
 const struct command command_index = {
     .name = "index",
     .usage = "",
-    .summary = "Bring the feeds in Redis up to date, and roll up clicks",
+    .summary = "Bring search and the feeds in Redis up to date, and roll up clicks",
     .needs = NEEDS_DATABASE,
     .run = index_articles,
     .options = { { "rebuild", NULL, "build them anew; PostgreSQL answers for each until it is ready" }, JOB_OPTIONS },

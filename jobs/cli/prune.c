@@ -18,9 +18,9 @@ enum status cli_job_prune(struct cli *cli, const struct job *job)
     if (st != ST_OK || cli_option(cli, "quiet"))
         return st;
     if (!cli->json) {
-        printf("Pruned %" PRId64 " old articles, %" PRId64 " of blocked domains, %" PRId64 " pictures and %" PRId64
-               " finished tasks.\n",
-               totals->articles, totals->taken_down, totals->pictures, totals->tasks);
+        printf("Pruned %" PRId64 " old articles, %" PRId64 " of blocked domains, %" PRId64 " pictures, %" PRId64
+               " profiles and %" PRId64 " finished tasks.\n",
+               totals->articles, totals->taken_down, totals->pictures, totals->profiles, totals->tasks);
         return ST_OK;
     }
     struct json_doc doc = json_start();
@@ -28,6 +28,7 @@ enum status cli_job_prune(struct cli *cli, const struct job *job)
     json_put_int(&doc, doc.root, "articles", totals->articles);
     json_put_int(&doc, doc.root, "taken_down", totals->taken_down);
     json_put_int(&doc, doc.root, "pictures", totals->pictures);
+    json_put_int(&doc, doc.root, "profiles", totals->profiles);
     json_put_int(&doc, doc.root, "tasks", totals->tasks);
     return cli_print_json(&doc);
 }

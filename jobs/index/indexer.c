@@ -1,8 +1,11 @@
 #include "jobs/index/indexer.h"
 
+#include <stdio.h>
+
 #include "app/core/log.h"
 #include "app/store/click.h"
 #include "app/store/outbox.h"
+#include "app/store/search_index.h"
 
 #define BATCH_MEMORY (256 * MIB)
 
@@ -169,30 +172,64 @@ static enum status await_work(struct batch *batch)
     return st;
 }
 
-static enum status work(struct batch *batch)
+static enum status feed_search(struct batch *batch, bool *was_all)
+{
+    int64_t indexed = 0;
+    arena_reset(&batch->arena);
+    const enum status st = search_index_some(batch->round->db, &batch->arena, &indexed);
+    *was_all = indexed < 0;
+    batch->round->totals.searchable += *was_all ? 0 : (size_t)indexed;
+    return st;
+}
+
+static enum status feed_redis(struct batch *batch)
 {
     struct index_round *round = batch->round;
-    for (int conflicts = 0; job_may_continue(round->job);) {
+    batch->was_all = false;
+    for (int conflicts = 0; job_may_continue(round->job); job_rest(round->job, TURN_PAUSE_MS)) {
         arena_reset(&batch->arena);
         enum status st = outbox_register(round->db, &batch->arena, round->deployment);
         if (st == ST_OK)
             st = db_transaction(round->db, run_batch, batch);
         /* Another worker has the lock, or has just got in our way. */
-        if (st == ST_NOT_FOUND || (st == ST_CONFLICT && ++conflicts < MOST_CONFLICTS)) {
-            job_rest(round->job, TURN_PAUSE_MS);
+        if (st == ST_NOT_FOUND || (st == ST_CONFLICT && ++conflicts < MOST_CONFLICTS))
             continue;
-        }
-        if (st != ST_OK) /* a full Redis may get room again, so a follower waits for that as for an outage */
-            return st == ST_DENIED ? status_fail(ST_UNAVAILABLE, "%s", status_cause(st)) : st;
-        conflicts = 0;
-        tally(round, batch->done);
-        if (batch->was_all && !round->job->follow)
-            break;
-        st = batch->was_all ? await_work(batch) : ST_OK;
-        if (st != ST_OK)
-            return st;
+        if (st == ST_OK)
+            tally(round, batch->done);
+        /* A full Redis may get room again, so a follower waits for that as for an outage. */
+        return st == ST_DENIED ? status_fail(ST_UNAVAILABLE, "%s", status_cause(st)) : st;
     }
     return ST_OK;
+}
+
+/* Search does not wait for a Redis that is down. */
+static enum status feed_search_alone(struct batch *batch, enum status redis_st)
+{
+    char cause[STATUS_CAUSE_SIZE];
+    snprintf(cause, sizeof cause, "%s", status_cause(redis_st));
+    enum status st = ST_OK;
+    for (bool was_all = false; st == ST_OK && !was_all && job_may_continue(batch->round->job);)
+        st = feed_search(batch, &was_all);
+    return status_fail(redis_st, "%s", cause);
+}
+
+static enum status work(struct batch *batch)
+{
+    const struct index_round *round = batch->round;
+    enum status st = ST_OK;
+    while (st == ST_OK && job_may_continue(round->job)) {
+        st = round->redis ? feed_redis(batch) : ST_OK;
+        if (st != ST_OK)
+            return redis_has_failed(round->redis) ? feed_search_alone(batch, st) : st;
+        bool was_all = false;
+        st = feed_search(batch, &was_all);
+        if (st != ST_OK || !was_all || (round->redis && !batch->was_all))
+            continue;
+        if (!round->job->follow)
+            break;
+        st = await_work(batch);
+    }
+    return st;
 }
 
 enum status indexer_run(struct index_round *round)

@@ -1,4 +1,4 @@
-/* indexer.h - the job that keeps one Redis deployment equal to PostgreSQL, and rolls up its clicks.
+/* indexer.h - the job that keeps one Redis deployment equal to PostgreSQL, rolls up its clicks, and feeds search.
  *
  * Work goes in short batches, each a transaction under the deployment's lock: consume outbox rows, write those
  * articles' current state to Redis, commit. A worker that dies leaves its rows to be consumed again, and writing a
@@ -17,11 +17,12 @@ struct index_totals {
     size_t views_pending;
     size_t clicks;
     size_t rebuilds;
+    size_t searchable;
 };
 
 struct index_round {
     struct db *db;
-    struct redis *redis;
+    struct redis *redis; /* or NULL */
     const char *deployment;
     const struct job *job;
     bool rebuild; /* cleared once it has begun */
@@ -32,7 +33,7 @@ struct index_round {
     void *context;
 };
 
-/* Returns when Redis is up to date or, if the job follows, when the job ends. */
+/* Returns when both are up to date or, if the job follows, when the job ends. */
 enum status indexer_run(struct index_round *round);
 
 #endif

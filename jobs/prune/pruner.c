@@ -41,6 +41,8 @@ static enum status prune_once(struct prune_round *round)
     if (st == ST_OK)
         st = prune_old(round, RETENTION_TASKS, keep->task_days, &round->totals.tasks);
     if (st == ST_OK)
+        st = prune_old(round, RETENTION_PROFILES, keep->profile_days, &round->totals.profiles);
+    if (st == ST_OK)
         st = prune_old(round, RETENTION_ARTICLES, keep->article_days, &round->totals.articles);
     return st;
 }

@@ -10,6 +10,7 @@ struct prune_totals {
     int64_t taken_down;
     int64_t articles;
     int64_t tasks;
+    int64_t profiles;
     int64_t pictures;
 };
 

@@ -7,4 +7,5 @@
 {{#summary}}<summary>{{summary}}</summary>
 {{/summary}}<author><name>{{author}}</name></author>
 <source><title>{{publisher}}</title>{{#publisher_url}}<link rel="alternate" href="{{publisher_url}}"/>{{/publisher_url}}</source>
-{{details}}</entry>
+{{#picture}}<media:thumbnail url="{{picture}}" width="600" height="400"/>
+{{/picture}}{{details}}</entry>

@@ -7,4 +7,5 @@
 {{/summary}}<dc:creator>{{author}}</dc:creator>
 <dc:publisher>{{publisher}}</dc:publisher>
 {{#language}}<dc:language>{{language}}</dc:language>
-{{/language}}{{details}}</item>
+{{/language}}{{#picture}}<media:thumbnail url="{{picture}}" width="600" height="400"/>
+{{/picture}}{{details}}</item>

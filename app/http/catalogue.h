@@ -1,0 +1,32 @@
+/* catalogue.h - the interface's strings in one language. No I/O.
+ *
+ * A file has lines of `key = text`, and comments from "#". Text is plain, and "%s" in it stands for a value. A count
+ * has a key for each plural form that the language needs: KEY_one, KEY_few, KEY_other. */
+#ifndef TIDINGS_HTTP_CATALOGUE_H
+#define TIDINGS_HTTP_CATALOGUE_H
+
+#include "app/core/buf.h"
+
+/* Start with its language, and its fallback if it has one. */
+struct catalogue {
+    const char *language;
+    const struct catalogue *fallback;
+    struct {
+        struct span key;
+        const char *text;
+    } entries[1024];
+    size_t count;
+};
+
+/* `text` must outlive the catalogue, as must `arena`. ST_FAILED names a line that is wrong. */
+enum status catalogue_load(struct catalogue *catalogue, struct arena *arena, struct span text);
+
+/* NULL if neither it nor its fallback has the key. */
+const char *catalogue_find(const struct catalogue *catalogue, struct span key);
+
+/* These give the key itself for one that is missing. */
+const char *catalogue_text(const struct catalogue *catalogue, const char *key);
+const char *catalogue_fill(struct arena *arena, const struct catalogue *catalogue, const char *key, const char *value);
+const char *catalogue_count(struct arena *arena, const struct catalogue *catalogue, const char *key, int64_t count);
+
+#endif

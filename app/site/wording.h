@@ -1,0 +1,26 @@
+/* wording.h - the languages that the site speaks, from the files app/site/strings/PART.LANGUAGE.txt. */
+#ifndef TIDINGS_SITE_WORDING_H
+#define TIDINGS_SITE_WORDING_H
+
+#include "app/http/catalogue.h"
+#include "app/store/view.h"
+
+/* English comes first. */
+extern const struct text_list wording_languages;
+
+/* By a tag such as "cs-CZ". NULL if we do not speak it. It lasts as the process does. */
+const struct catalogue *wording_for(struct span tag);
+
+/* "Sports" for "sports"; NULL for NULL. */
+const char *wording_topic(struct arena *arena, const struct catalogue *words, const char *category);
+
+/* In English where the catalogue has no name for it. */
+const char *wording_region(struct arena *arena, const struct catalogue *words, struct region region);
+
+/* "Sports · United Kingdom · " and `last`, less the parts that are not chosen. */
+const char *wording_view(struct arena *arena, const struct catalogue *words, struct view view, const char *last);
+
+/* In UTC. A page holds no "5 minutes ago", which would change its ETag each minute; the script makes that. */
+const char *wording_time(struct arena *arena, const struct catalogue *words, unix_time time);
+
+#endif
