@@ -17,7 +17,7 @@ enum { EXIT_DONE, EXIT_FAILED, EXIT_WRONG_CALL };
 enum { DEFAULT_WORKERS = 4 };
 
 struct call {
-    enum { RUN_CGI, RUN_INHERITED, RUN_WORKERS, SHOW_HELP, SHOW_VERSION } action;
+    enum { RUN_CGI, RUN_INHERITED, RUN_WORKERS, SHOW_HELP, SHOW_VERSION, SHOW_ROUTES } action;
     const char *config;
     const char *socket_path;
     int64_t workers;
@@ -30,6 +30,7 @@ static void print_help(const char *name)
            "  --config FILE    the settings; otherwise $TIDINGS_CONF or /etc/tidings/tidings.conf\n"
            "  --listen SOCKET  stay in the foreground and serve FastCGI on this unix socket\n"
            "  --workers N      how many processes serve it, 1 to %d (%d)\n"
+           "  --routes         list every route, and who may use it\n"
            "  --help, --version\n",
            name, WORKERS_MAX, DEFAULT_WORKERS);
 }
@@ -39,7 +40,8 @@ static enum status read_call(int argc, char **argv, struct call *call)
     static const struct option options[] = {
         { "config", required_argument, NULL, 'c' },  { "listen", required_argument, NULL, 'l' },
         { "workers", required_argument, NULL, 'w' }, { "help", no_argument, NULL, 'h' },
-        { "version", no_argument, NULL, 'v' },       { 0 },
+        { "version", no_argument, NULL, 'v' },       { "routes", no_argument, NULL, 'r' },
+        { 0 },
     };
     for (int option = 0; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
         switch (option) {
@@ -55,7 +57,8 @@ static enum status read_call(int argc, char **argv, struct call *call)
             break;
         case 'h':
         case 'v':
-            call->action = option == 'h' ? SHOW_HELP : SHOW_VERSION;
+        case 'r':
+            call->action = option == 'h' ? SHOW_HELP : option == 'v' ? SHOW_VERSION : SHOW_ROUTES;
             return ST_OK;
         case ':':
             return status_fail(ST_INVALID, "%s needs a value", argv[optind - 1]);
@@ -139,6 +142,8 @@ int server_main(const struct service *service, int argc, char **argv)
         print_help(service->name);
     else if (call.action == SHOW_VERSION)
         printf("%s " TIDINGS_VERSION "\n", service->name);
+    else if (call.action == SHOW_ROUTES)
+        route_print(service->routes);
     else
         st = run(service, &call);
     if (st != ST_OK)

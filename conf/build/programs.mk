@@ -30,6 +30,7 @@ WEB_OBJECTS := $(call objects_in,app/http app/site app/admin) $(addprefix $(BUIL
 JOB_OBJECTS := $(call objects_in,jobs/*)
 GENERATED := $(addprefix $(BUILD)/gen/,queries.c migrations.c scripts.c templates.c phrases.c)
 -include conf/build/topics.mk
+include conf/build/starter.mk
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
 BENCH_PROGRAMS := $(patsubst tests/bench/%.c,$(BUILD)/bench/%,$(wildcard tests/bench/*.c))
 
@@ -75,6 +76,9 @@ $(BUILD)/obj/%.o: %.c conf/build/programs.mk | $(GENERATED)
 
 $(BUILD)/gen/%.o: $(BUILD)/gen/%.c
 	@$(COMPILE) -c -o $@ $<
+
+# A header is written with its .c. Without this rule, make would go by the time that it had before.
+$(GENERATED:.c=.h): %.h: %.c ;
 
 # Always run, since make cannot see a file being removed; the script touches nothing that is unchanged.
 $(BUILD)/gen/queries.c: always
