@@ -2,10 +2,11 @@
 
 #include "app/store/retention.h"
 #include "app/store/takedown.h"
+#include "jobs/thumbs/sweep.h"
 
 enum { IDLE_PAUSE_MS = 5000 };
 
-enum status pruner_finish_takedowns(struct prune_round *round)
+static enum status remove_blocked(struct prune_round *round)
 {
     struct arena arena = arena_make(MIB);
     enum status st = ST_OK;
@@ -17,6 +18,16 @@ enum status pruner_finish_takedowns(struct prune_round *round)
     }
     arena_free(&arena);
     return st == ST_NOT_FOUND ? ST_OK : st;
+}
+
+enum status pruner_finish_takedowns(struct prune_round *round)
+{
+    struct sweep_totals swept = { 0 };
+    enum status st = remove_blocked(round);
+    if (st == ST_OK)
+        st = sweep_unused_pictures(round->db, round->settings, &swept);
+    round->totals.pictures += swept.pictures;
+    return st;
 }
 
 static enum status prune_old(const struct prune_round *round, enum retention_kind kind, int64_t days, int64_t *total)
@@ -37,13 +48,17 @@ static enum status prune_old(const struct prune_round *round, enum retention_kin
 static enum status prune_once(struct prune_round *round)
 {
     const struct retention_settings *keep = &round->settings->retention;
-    enum status st = pruner_finish_takedowns(round);
+    struct sweep_totals swept = { 0 };
+    enum status st = remove_blocked(round);
     if (st == ST_OK)
         st = prune_old(round, RETENTION_TASKS, keep->task_days, &round->totals.tasks);
     if (st == ST_OK)
         st = prune_old(round, RETENTION_PROFILES, keep->profile_days, &round->totals.profiles);
     if (st == ST_OK)
         st = prune_old(round, RETENTION_ARTICLES, keep->article_days, &round->totals.articles);
+    if (st == ST_OK)
+        st = sweep_pictures_to_budget(round->db, round->settings, round->job, &swept);
+    round->totals.pictures += swept.pictures;
     return st;
 }
 
