@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "app/core/category.h"
 #include "app/core/file.h"
 #include "app/core/ini.h"
 #include "app/core/setting.h"
@@ -229,6 +230,18 @@ static enum status load_environment(struct arena *arena, struct settings *settin
     return ST_OK;
 }
 
+/* Last, as it depends on another setting. */
+static enum status spell_guessable_categories(struct arena *arena, struct settings *settings)
+{
+    struct text_list *list = &settings->rank.categories;
+    const char **names = arena_alloc_array(arena, list->count, sizeof *names);
+    enum status st = arena_status(arena);
+    for (size_t i = 0; names && st == ST_OK && i < list->count; i++)
+        st = category_parse(settings->site.extra_categories, span_of(list->items[i]), &names[i]);
+    list->items = names;
+    return st == ST_OK ? ST_OK : status_wrap(st, "rank.categories");
+}
+
 enum status settings_defaults(struct arena *arena, struct settings *out)
 {
     *out = (struct settings){ 0 };
@@ -248,7 +261,9 @@ enum status settings_load(struct arena *arena, const char *path, struct settings
     out->path = path;
     if (st == ST_OK && path)
         st = load_file(arena, out);
-    return st == ST_OK ? load_environment(arena, out) : st;
+    if (st == ST_OK)
+        st = load_environment(arena, out);
+    return st == ST_OK ? spell_guessable_categories(arena, out) : st;
 }
 
 void settings_describe(const struct settings *settings, struct buf *out)

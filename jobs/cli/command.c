@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "app/store/schema.h"
+#include "jobs/ingest/filing.h"
 
 static const struct command_option common_options[] = {
     { "json", NULL, "print one JSON object a line" },
@@ -97,6 +98,7 @@ void cli_print_help(const struct command *command)
 enum status cli_load_settings(struct cli *cli)
 {
     const enum status st = settings_load(cli->arena, cli->config, &cli->settings);
+    filing_configure(&cli->settings);
     return st == ST_OK ? log_open("tidings", (enum log_level)cli->settings.log.level, cli->settings.log.file) : st;
 }
 

@@ -99,6 +99,14 @@ def test_a_language_is_detected_unless_it_is_declared(site, web, source):
     assert shown(site, "language") == {"a": "cs", "b": "cs", "c": None, "d": "en-NZ"}
 
 
+def test_the_settings_add_categories_and_limit_the_guesses(site, source):
+    source.says(entry("a", STORM), entry("b", "Goalkeeper retires"), entry("c", "Eggs", "Farming"),
+                entry("weather/d", "Eggs again"), rank_categories="sports", site_extra_categories="farming")
+    assert shown(site) == {"a": ["general"], "b": ["sports"], "c": ["farming"], "d": ["weather"]}
+    failed = site.cli("poll", env={"TIDINGS_RANK_CATEGORIES": "sprots"}, check=False)
+    assert failed.returncode == 1 and 'rank.categories: category "sprots" is not one of' in failed.stderr
+
+
 def test_rules_label_past_and_new_articles_until_they_are_removed(site, source):
     source.says(entry("plus/a", "One"), entry("b", "Two", author="Brand Stüdio"))
     paywall = rule(site, "--url", "/PLUS/", "--label", "Paywalled")
