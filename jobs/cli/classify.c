@@ -13,21 +13,22 @@
 
 #define LARGEST_FILE (64 * MIB)
 
-enum { LONGEST_LABEL = 100, ROWS_FOR_LANGUAGE = 200 };
+enum { LONGEST_LABEL = 100, LONGEST_TEXT = 2000, ROWS_FOR_LANGUAGE = 200 };
 enum { TITLE, SUMMARY, LABEL };
 
 static const struct tsv_column columns[] = { { "title", true }, { "summary", false }, { "label", true } };
 
 struct texts {
     struct tsv_table table;
-    const char *language; /* of most rows, or NULL */
+    struct wording *wordings; /* of each row, with no language yet */
+    const char *language;     /* of most rows, or NULL */
 };
 
-static const char *prevailing_language(struct tsv_table table)
+static const char *prevailing_language(const struct wording *wordings, size_t count)
 {
     struct language_poll poll = { 0 };
-    for (size_t i = 0; i < table.count && i < ROWS_FOR_LANGUAGE; i++)
-        language_poll_add(&poll, language_guess(table.rows[i].cells[TITLE], table.rows[i].cells[SUMMARY], NULL));
+    for (size_t i = 0; i < count && i < ROWS_FOR_LANGUAGE; i++)
+        language_poll_add(&poll, language_guess(wordings[i].title, wordings[i].summary, NULL));
     return language_poll_winner(&poll);
 }
 
@@ -40,16 +41,22 @@ static enum status read_texts(struct arena *arena, const char *path, size_t colu
     st = tsv_read(arena, bytes, columns, column_count, &out->table);
     if (st != ST_OK)
         return status_wrap(st, "%s", text_equal(path, "-") ? "standard input" : path);
-    out->language = prevailing_language(out->table);
-    return ST_OK;
+    out->wordings = arena_alloc_array(arena, out->table.count, sizeof *out->wordings);
+    for (size_t i = 0; out->wordings && i < out->table.count; i++) { /* in the form that ingest gets them */
+        out->wordings[i].title = span_of(utf8_line(arena, out->table.rows[i].cells[TITLE], LONGEST_TEXT));
+        out->wordings[i].summary = span_of(utf8_line(arena, out->table.rows[i].cells[SUMMARY], LONGEST_TEXT));
+    }
+    out->language = out->wordings ? prevailing_language(out->wordings, out->table.count) : NULL;
+    return arena_status(arena);
 }
 
 /* `fallback` is the language of a row that does not tell. */
 static struct wording wording_at(const struct texts *texts, size_t index, const char *fallback)
 {
-    const struct span *cells = texts->table.rows[index].cells;
-    const char *language = language_guess(cells[TITLE], cells[SUMMARY], texts->language);
-    return (struct wording){ language ? language : fallback, cells[TITLE], cells[SUMMARY], span_of(NULL) };
+    struct wording wording = texts->wordings[index];
+    const char *language = language_guess(wording.title, wording.summary, texts->language);
+    wording.language = language ? language : fallback;
+    return wording;
 }
 
 static enum status learn(struct trainer *trainer, const char *path, const struct texts *texts, struct model *out)

@@ -98,7 +98,8 @@ ALTER TABLE topic_model ALTER weights SET STORAGE EXTERNAL; -- or every poller w
 -- while the statement that calls it waited for a lock.
 CREATE FUNCTION topic_edition() RETURNS bigint LANGUAGE plpgsql VOLATILE AS $$
 BEGIN
-    RETURN coalesce((SELECT version FROM topic_sweep WHERE one), 0) # coalesce((SELECT bit_xor(version) FROM topic_model), 0);
+    RETURN coalesce((SELECT version FROM topic_sweep WHERE one), 0)
+           # coalesce((SELECT bit_xor(version) FROM topic_model), 0);
 END
 $$;
 

@@ -224,6 +224,7 @@ def test_a_wrong_call_names_its_cause(stack, call, code, cause):
 def test_classify_guesses_or_learns_from_a_table(stack, tmp_path):
     table = f'Summary\tTitle\n\t"{STORM}\nquince\t"Zork" again\n'
     assert stack.cli("classify", stdin=table).stdout == "weather\ngeneral\n"
+    assert stack.cli("classify", stdin="title\nHokejiste\u0301 uz\u030c r\u030cekl\n").stdout == "sports\n"
     training = tmp_path / "labels.tsv"
     training.write_text("title\tlabel\r\nblizzard\tCold & Wet\r\nzork\tOdd\r\n", "utf-16")
     assert stack.cli("classify", "--train", training, stdin=table).stdout == "Cold & Wet\nOdd\n"
