@@ -73,20 +73,22 @@ static float spread(const struct open_stories *open, const struct profile *story
     return sqrtf(squares);
 }
 
-/* With the story that is spread. For two articles one word in common is no evidence, however short they are. */
+/* With the story that is spread. Slight words alone are no evidence, and between two articles nor is one word. */
 static float cosine(const struct open_stories *open, float spread_length, const struct profile *other)
 {
     float product = 0;
     float squares = 0;
     size_t shared = 0;
+    bool is_telling = false;
     for (size_t i = 0; i < other->count; i++) {
         const float weight = open_stories_weigh(open, other->terms[i]);
         const float spread_weight = *open_stories_scratch(open, other->terms[i]);
         product += weight * spread_weight;
         squares += weight * weight;
-        shared += spread_weight > 0 && !other->terms[i].slight;
+        shared += spread_weight > 0;
+        is_telling |= spread_weight > 0 && !other->terms[i].slight;
     }
-    return shared > 1 || (shared && other->articles > 1) ? product / (spread_length * sqrtf(squares)) : 0;
+    return is_telling && (shared > 1 || other->articles > 1) ? product / (spread_length * sqrtf(squares)) : 0;
 }
 
 static struct profile *find_match(const struct clusterer *clusterer, const struct profile *story)
