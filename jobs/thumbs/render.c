@@ -7,6 +7,7 @@
 #include "jobs/thumbs/colour.h"
 #include "jobs/thumbs/decode.h"
 #include "jobs/thumbs/framing.h"
+#include "jobs/thumbs/shrink.h"
 
 #define PROFILE_MEMORY (32 * MIB)
 #define DECODER_MEMORY (192 * MIB)
@@ -20,13 +21,8 @@ enum {
 
 static gdImagePtr scale(gdImagePtr image, int width, int height)
 {
-    /* libgd's filters shift what they shrink by a fraction of a pixel. Halving by area does not, and is as sharp. */
-    if (image->sx == 2 * width && image->sy == 2 * height) {
-        gdImagePtr half = gdImageCreateTrueColor(width, height);
-        if (half)
-            gdImageCopyResampled(half, image, 0, 0, 0, 0, width, height, image->sx, image->sy);
-        return half;
-    }
+    if (width <= image->sx && height <= image->sy)
+        return shrink_image(image, width, height);
     gdImageSetInterpolationMethod(image, GD_LANCZOS3);
     return gdImageScale(image, (unsigned)width, (unsigned)height);
 }

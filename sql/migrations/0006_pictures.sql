@@ -140,7 +140,8 @@ BEGIN
     PERFORM set_config('synchronous_commit', 'off', true);
     INSERT INTO picture_finding AS known (key, until, claimed_by, kind)
     VALUES (wanted, now() + lease_ms * interval '1 millisecond', pg_backend_pid(), 'claimed')
-    ON CONFLICT (key) DO UPDATE SET until = excluded.until, claimed_by = excluded.claimed_by, kind = 'claimed', detail = NULL
+    ON CONFLICT (key) DO UPDATE
+    SET until = excluded.until, claimed_by = excluded.claimed_by, kind = 'claimed', detail = NULL
     WHERE CASE WHEN known.until <= now() THEN true
                WHEN known.kind = 'claimed' THEN NOT EXISTS (SELECT FROM pg_stat_get_activity(known.claimed_by))
                WHEN known.kind = 'picture' THEN (SELECT stored FROM picture WHERE name = known.detail) IS NOT TRUE

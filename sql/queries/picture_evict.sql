@@ -1,5 +1,5 @@
--- Takes the oldest pictures, at most $2 and no more than bring the total within $1 bytes, off up to $3 articles. Each is
--- noted as an orphan even if no article has it.
+-- Takes the oldest pictures, at most $2 and no more than bring the total within $1 bytes, off up to $3 articles. Each
+-- is noted as an orphan even if no article has it.
 WITH oldest AS (
     SELECT name, sum(bytes) OVER (ORDER BY newest_at, name) - bytes AS freed_before
     FROM (SELECT name, bytes, newest_at FROM picture WHERE stored ORDER BY newest_at LIMIT $2) AS page

@@ -32,7 +32,8 @@ def generate() -> Image.Image:
     image = Image.merge("RGB", [noise(6), noise(6), noise(6)])
     for width in 12, 40, 120:
         shapes = noise(width).point(lambda tone: 255 * (tone > 170))
-        image = Image.composite(Image.blend(image, Image.merge("RGB", [noise(9), noise(9), noise(9)]), 0.6), image, shapes)
+        tint = Image.merge("RGB", [noise(9), noise(9), noise(9)])
+        image = Image.composite(Image.blend(image, tint, 0.6), image, shapes)
     for width, weight in (300, 0.12), (700, 0.1), (2000, 0.08):
         image = Image.blend(image, noise(width).convert("RGB"), weight)
     return image

@@ -55,7 +55,8 @@ def icc(kind, space, connection, tags):
 
 def red_and_blue_swapped():
     """sRGB's primaries and about its curve, but in the wrong order."""
-    primaries = {b"bXYZ": (0.4361, 0.2225, 0.0139), b"gXYZ": (0.3851, 0.7169, 0.0971), b"rXYZ": (0.1431, 0.0606, 0.7141)}
+    primaries = {b"bXYZ": (0.4361, 0.2225, 0.0139), b"gXYZ": (0.3851, 0.7169, 0.0971),
+                 b"rXYZ": (0.1431, 0.0606, 0.7141)}
     curve = b"para" + bytes(4) + b"\0\3\0\0" + fixed(2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045)
     return icc(b"mntr", b"RGB ", b"XYZ ", {name: b"XYZ " + bytes(4) + fixed(*xyz) for name, xyz in primaries.items()}
                | {name: curve for name in (b"rTRC", b"gTRC", b"bTRC")})

@@ -37,6 +37,8 @@ class SeaweedFS:
         with open(self.folder / "log", "ab") as log:
             self.process = subprocess.Popen(command, cwd=self.folder, stdout=log, stderr=log)
         wait_until(self.answers, 90)
+        # It answers before it has a volume to write to, and until then an upload hangs.
+        wait_until(lambda: b'"fid"' in net.http_get(self.ports["master.port"], "/dir/assign?collection=news")[1], 90)
         assert http_request(self.ports["filer.port"], "/buckets/news/ready", method="PUT", body=b"yes").status == 201
 
     def answers(self):
