@@ -26,7 +26,7 @@ static size_t address_space_in_use(void)
     return known ? strtoull(pages, NULL, 10) * (size_t)sysconf(_SC_PAGESIZE) : 1024 * MIB;
 }
 
-static bool lower_limit(int resource, rlim_t most)
+static bool lower_limit(unsigned resource, rlim_t most)
 {
     struct rlimit limit;
     if (getrlimit(resource, &limit) != 0)
