@@ -3,6 +3,7 @@ import contextlib
 import datetime
 import io
 import itertools
+import pathlib
 import random
 import time
 from collections.abc import Iterator
@@ -37,21 +38,27 @@ def coverage(count: int) -> Iterator[tuple[str, str]]:
                " ".join(common[4:17] + subjects[-1] + common[17:]).capitalize())
 
 
-@contextlib.contextmanager
-def serving_coverage(stack: Stack, count: int) -> Iterator[str]:
-    """Yields a list of feeds, each with its own publisher."""
-    folder = stack.state / f"feeds-{count}"
-    folder.mkdir()
+def write_feeds(folder: pathlib.Path, count: int, port: int) -> str:
+    """Returns a list of them. Each has its own publisher."""
     feeds, now, texts = count // ITEMS, int(time.time()), list(coverage(count))
     for feed in range(feeds):
         home = f"https://outlet{feed}.example/"
         entries = [item(f"{home}{n}", texts[n][0], f"id-{n}", texts[n][1], now - (count - n) * 86400 // count)
                    for n in range(feed, count, feeds)]
-        (folder / f"{feed}.xml").write_bytes(rss(entries, home, f"Outlet {feed}"))
+        (folder / f"{count}-{feed}.xml").write_bytes(rss(entries, home, f"Outlet {feed}"))
+    return "\n".join(f"http://outlet{feed}.localhost:{port}/{count}-{feed}.xml" for feed in range(feeds))
+
+
+@contextlib.contextmanager
+def serving_coverage(stack: Stack, *counts: int) -> Iterator[list[str]]:
+    """Yields a list of feeds for each count of articles."""
+    folder = stack.state / "feeds"
+    folder.mkdir()
     server = Files(stack, folder)
+    lists = [write_feeds(folder, count, server.port) for count in counts]
     try:
         server.start()
-        yield "\n".join(f"http://outlet{feed}.localhost:{server.port}/{feed}.xml" for feed in range(feeds))
+        yield lists
     finally:
         server.stop()
 
@@ -79,7 +86,7 @@ def plain_ingest(stack: Stack, feeds: str) -> float:
 
 
 def measure_ingest(stack: Stack) -> None:
-    with serving_coverage(stack, 10_000) as feeds:
+    with serving_coverage(stack, 10_000) as (feeds,):
         times = measure.interleave({"all": lambda: ingest_and_rank(stack, feeds),
                                     "plain": lambda: plain_ingest(stack, feeds)})
     measure.report("ingest with categories and stories, over ingest alone", times["all"] / times["plain"],
@@ -87,7 +94,7 @@ def measure_ingest(stack: Stack) -> None:
 
 
 def measure_growth(stack: Stack) -> None:
-    with serving_coverage(stack, 10_000) as few, serving_coverage(stack, 100_000) as many:
+    with serving_coverage(stack, 10_000, 100_000) as (few, many):
         times = measure.interleave({"few": lambda: ingest_and_rank(stack, few),
                                     "many": lambda: ingest_and_rank(stack, many)}, rounds=3)
     measure.report("the same for 100,000 articles, over 10,000", times["many"] / times["few"],
