@@ -20,7 +20,7 @@ struct rate_bucket {
 };
 
 /* Raise SHARED_LAYOUT with any change to this, so that old and new processes use different files. */
-#define SHARED_LAYOUT "1"
+#define SHARED_LAYOUT "2"
 
 struct shared {
     _Atomic uint64_t salt;          /* random, so that nobody can aim at another client's place in the tables */
@@ -30,6 +30,7 @@ struct shared {
     struct rate_bucket buckets[1 << 15];
     _Atomic uint32_t clicks_seen[1 << 18];
     _Atomic uint32_t pages_seen[1 << 14];
+    _Atomic uint64_t counters[64]; /* for metrics; each program has its own file, and numbers them its own way */
 };
 
 /* Maps web.shared_file, making it if need be. If that fails it logs why and gives memory that only this process and

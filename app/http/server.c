@@ -26,7 +26,7 @@ struct call {
 static void print_help(const char *name)
 {
     printf("Usage: %s [--config FILE] [--listen SOCKET [--workers N]]\n\n"
-           "Serves the site to a web server. Started by one, it speaks CGI or FastCGI and needs no options.\n\n"
+           "Answers a web server's requests. Started by one, it speaks CGI or FastCGI and needs no options.\n\n"
            "  --config FILE    the settings; otherwise $TIDINGS_CONF or /etc/tidings/tidings.conf\n"
            "  --listen SOCKET  stay in the foreground and serve FastCGI on this unix socket\n"
            "  --workers N      how many processes serve it, 1 to %d (%d)\n"
@@ -81,12 +81,16 @@ static enum status prepare(struct server *server, struct arena *arena, const cha
 {
     const struct settings *settings = &server->settings;
     enum status st = settings_load(arena, config, &server->settings);
+    if (st == ST_OK && server->service->configure)
+        st = server->service->configure(arena, &server->settings);
     if (st == ST_OK)
         st = log_open(server->service->name, (enum log_level)settings->log.level, settings->log.file);
     if (st != ST_OK)
         return st;
     server->base_path = span_dup(arena, url_split(span_of(settings->site.url)).path);
     st = stores_create(arena, settings, server->service->name, &server->stores);
+    if (st == ST_OK && server->service->adapt_stores)
+        server->service->adapt_stores(&server->stores);
     return st == ST_OK ? geo_open(arena, settings->web.country_database, &server->geo) : st;
 }
 

@@ -11,6 +11,11 @@ struct service {
     const char *name;                  /* the program's, for messages, the log and pg_stat_activity */
     const struct route *const *routes; /* tables, ended by NULL */
     problem_page *error_page;
+
+    /* For a program that is not the news site; either may be NULL. The first puts its own address and stores in the
+     * settings, before they are used. Both run once, before any worker starts, and `arena` lasts to the end. */
+    enum status (*configure)(struct arena *arena, struct settings *settings);
+    void (*adapt_stores)(struct stores *stores);
 };
 
 /* Returns the exit code: 0, 1 on failure, 2 on a wrong call. */

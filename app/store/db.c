@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "app/core/log.h"
+#include "like_queries.h"
 
 #define NO_DEADLINE INT64_MAX
 
@@ -19,7 +20,8 @@ struct db {
     bool in_transaction;
     bool retrying;
     bool hurried; /* a client is waiting to hear whether the server is back */
-    bool prepared[SQL_COUNT];
+    const struct embedded *probe;
+    bool prepared[SQL_COUNT + LIKE_SQL_COUNT];
 };
 
 enum status db_create(const struct db_options *options, struct db **out)
@@ -37,6 +39,7 @@ enum status db_create(const struct db_options *options, struct db **out)
     if (!db)
         return status_fail(ST_NO_MEMORY, "out of memory");
     db->options = *options;
+    db->probe = SQL_SESSION_PROBE;
     *out = db;
     return ST_OK;
 }
@@ -195,9 +198,18 @@ static enum status connect_afresh_if_closed(struct db *db)
     return db_connect(db);
 }
 
+static bool *prepared_flag(struct db *db, const struct embedded *query)
+{
+    if (query->index < SQL_COUNT && query == &queries[query->index])
+        return &db->prepared[query->index];
+    assert(query == &like_queries[query->index]);
+    return &db->prepared[SQL_COUNT + query->index];
+}
+
 static enum status execute(struct db *db, const struct embedded *query, struct db_args args, PGresult **out)
 {
-    assert(args.count <= MAX_PARAMETERS && query == &queries[query->index]);
+    assert(args.count <= MAX_PARAMETERS);
+    bool *prepared = prepared_flag(db, query);
     Oid types[MAX_PARAMETERS];
     const char *values[MAX_PARAMETERS];
     int lengths[MAX_PARAMETERS];
@@ -212,9 +224,9 @@ static enum status execute(struct db *db, const struct embedded *query, struct d
 
     const int count = (int)args.count;
     enum status st = connect_afresh_if_closed(db);
-    if (st == ST_OK && !db->prepared[query->index]) {
+    if (st == ST_OK && !*prepared) {
         st = collect(db, PQsendPrepare(db->connection, query->name, query->text, count, types), query->name, NULL);
-        db->prepared[query->index] = st == ST_OK;
+        *prepared = st == ST_OK;
     }
     if (st != ST_OK)
         return st;
@@ -300,9 +312,15 @@ enum status db_script(struct db *db, const struct embedded *script)
 }
 
 /* Any answer will do: a missing table is for the requests to report. */
-static enum status probe(void *db)
+static enum status probe(void *context)
 {
-    return db_script(db, SQL_SESSION_PROBE) == ST_UNAVAILABLE ? ST_UNAVAILABLE : ST_OK;
+    struct db *db = context;
+    return db_script(db, db->probe) == ST_UNAVAILABLE ? ST_UNAVAILABLE : ST_OK;
+}
+
+void db_set_probe(struct db *db, const struct embedded *script)
+{
+    db->probe = script;
 }
 
 void db_tend(struct db *db)

@@ -1,6 +1,8 @@
 /* db.h - one connection to PostgreSQL, and statements with typed values.
  *
- * Statements are the files in sql/queries/, prepared once on each connection. Values travel only as parameters.
+ * Statements are the files in sql/queries/ and sql/likes/queries/, prepared once on each connection. Values travel only
+ * as parameters.
+ *
  * A connection is made on first use and again after it is lost, though never in the middle of a transaction.
  *
  * ST_UNAVAILABLE: no connection, or no answer in time. ST_CONFLICT: a unique key or a deadlock; try again. */
@@ -31,6 +33,9 @@ struct db_options {
 enum status db_create(const struct db_options *options, struct db **out);
 enum status db_connect(struct db *db);
 void db_close(struct db *db);
+
+/* What must answer before an open breaker closes, for a database that is not the news site's. */
+void db_set_probe(struct db *db, const struct embedded *script);
 
 /* breaker_tend(). `db` may be NULL. */
 void db_tend(struct db *db);

@@ -131,6 +131,72 @@ enum status memcached_pool_set(struct memcached *pool, const char *key, struct s
     return conclude(pool, key, memcached_set(pool->ring, key, strlen(key), value.data, value.len, seconds, 0));
 }
 
+/* As conclude(), for a call that went to several servers. */
+static enum status conclude_many(struct memcached *pool, memcached_return_t code)
+{
+    if (memcached_success(code) || code == MEMCACHED_NOTFOUND)
+        return ST_OK;
+    const enum status st = status_fail(ST_UNAVAILABLE, "memcached: %s", memcached_strerror(pool->ring, code));
+    /* Which one failed is not told. The probes soon bring the others back. */
+    for (size_t i = 0; i < pool->member_count; i++)
+        breaker_trip(&pool->members[i]->breaker, st);
+    memcached_pool_close(pool);
+    return st;
+}
+
+static memcached_return_t fetch_values(memcached_st *ring, struct arena *arena, struct memcached_item *items,
+                                       size_t count)
+{
+    memcached_result_st storage;
+    memcached_result_st *result = memcached_result_create(ring, &storage);
+    memcached_return_t code = MEMCACHED_MEMORY_ALLOCATION_FAILURE;
+    /* A server answers in the order of asking, so each search starts where the last one ended. */
+    for (size_t at = 0; result && memcached_fetch_result(ring, result, &code);) {
+        const struct span key = { memcached_result_key_value(result), memcached_result_key_length(result) };
+        const size_t len = memcached_result_length(result);
+        for (size_t tried = 0; tried < count && !span_equal(items[at].key, key); tried++)
+            at = (at + 1) % count;
+        if (span_equal(items[at].key, key))
+            items[at].value = (struct span){ arena_copy(arena, memcached_result_value(result), len), len };
+    }
+    memcached_result_free(result);
+    return code;
+}
+
+enum status memcached_pool_get_many(struct memcached *pool, struct arena *arena, struct memcached_item *items,
+                                    size_t count)
+{
+    const enum status st = update_ring(pool);
+    if (st != ST_OK || !count)
+        return st;
+    const char **keys = arena_alloc_array(arena, count, sizeof *keys);
+    size_t *lengths = arena_alloc_array(arena, count, sizeof *lengths);
+    if (!keys || !lengths)
+        return arena_status(arena);
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = items[i].key.data;
+        lengths[i] = items[i].key.len;
+    }
+    const memcached_return_t code = memcached_mget(pool->ring, keys, lengths, count);
+    return conclude_many(pool, code == MEMCACHED_SUCCESS ? fetch_values(pool->ring, arena, items, count) : code);
+}
+
+enum status memcached_pool_set_many(struct memcached *pool, const struct memcached_item *items, size_t count,
+                                    int64_t seconds)
+{
+    const enum status st = update_ring(pool);
+    if (st != ST_OK)
+        return st;
+    if (!memcached_behavior_get(pool->ring, MEMCACHED_BEHAVIOR_BUFFER_REQUESTS)) { /* setting it reconnects */
+        memcached_behavior_set(pool->ring, MEMCACHED_BEHAVIOR_BUFFER_REQUESTS, 1);
+        memcached_behavior_set(pool->ring, MEMCACHED_BEHAVIOR_NOREPLY, 1);
+    }
+    memcached_return_t code = MEMCACHED_SUCCESS;
+    for (const struct memcached_item *item = items; item < items + count && memcached_success(code); item++)
+        code = memcached_set(pool->ring, item->key.data, item->key.len, item->value.data, item->value.len, seconds, 0);
+    return conclude_many(pool, memcached_success(code) ? memcached_flush_buffers(pool->ring) : code);
+}
+
 enum status memcached_pool_claim(struct memcached *pool, const char *key, int64_t seconds)
 {
     const enum status st = update_ring(pool);

@@ -23,6 +23,20 @@ enum status memcached_pool_set(struct memcached *pool, const char *key, struct s
 enum status memcached_pool_claim(struct memcached *pool, const char *key, int64_t seconds);
 enum status memcached_pool_delete(struct memcached *pool, const char *key);
 
+struct memcached_item {
+    struct span key;
+    struct span value; /* `data` is NULL if there is none */
+};
+
+/* Fills in the values, in one round trip to each server. A key must be there only once. */
+enum status memcached_pool_get_many(struct memcached *pool, struct arena *arena, struct memcached_item *items,
+                                    size_t count);
+
+/* Sends them together and waits for no answer. From then on the pool hears no answer to any write, so a process that
+ * uses this has no use for memcached_pool_claim(). */
+enum status memcached_pool_set_many(struct memcached *pool, const struct memcached_item *items, size_t count,
+                                    int64_t seconds);
+
 /* breaker_tend(), for each server. */
 void memcached_pool_tend(struct memcached *pool);
 

@@ -1,13 +1,29 @@
 #include "app/store/schema.h"
 
+#include "like_migrations.h"
 #include "migrations.h"
+
+struct schema {
+    const struct embedded *migrations;
+    int count;
+    const char *command; /* that applies them */
+};
+
+static const struct schema news = { migrations, MIGRATION_COUNT, "tidings migrate" };
+static const struct schema likes = { like_migrations, LIKE_MIGRATION_COUNT, "tidings likes migrate" };
 
 static struct fingerprint checksum(const struct embedded *migration)
 {
     return FINGERPRINT((struct span){ migration->text, migration->size });
 }
 
-static enum status read_version(struct db *db, struct arena *arena, int *out)
+static bool is_the_other(const struct schema *schema, struct db_row first)
+{
+    const struct schema *other = schema == &news ? &likes : &news;
+    return fingerprint_equal(row_fingerprint(&first, "checksum"), checksum(&other->migrations[0]));
+}
+
+static enum status read_version(const struct schema *schema, struct db *db, struct arena *arena, int *out)
 {
     struct db_row row;
     struct db_rows applied = { 0 };
@@ -22,14 +38,16 @@ static enum status read_version(struct db *db, struct arena *arena, int *out)
     if (st != ST_OK)
         return st;
 
-    if (applied.count > MIGRATION_COUNT)
+    if (applied.count && is_the_other(schema, db_row_at(&applied, 0)))
+        return status_fail(ST_FAILED, "database.url and likes.database must each name a database of its own");
+    if (applied.count > (size_t)schema->count)
         return status_fail(ST_FAILED, "the schema is at version %zu, but this release knows only %d; upgrade Tidings",
-                           applied.count, MIGRATION_COUNT);
+                           applied.count, schema->count);
     for (size_t i = 0; i < applied.count; i++) {
         row = db_row_at(&applied, i);
-        if (!fingerprint_equal(row_fingerprint(&row, "checksum"), checksum(&migrations[i])))
+        if (!fingerprint_equal(row_fingerprint(&row, "checksum"), checksum(&schema->migrations[i])))
             return status_fail(ST_FAILED, "migration %s differs from the one applied to this database",
-                               migrations[i].name);
+                               schema->migrations[i].name);
     }
     *out = (int)applied.count;
     return ST_OK;
@@ -46,6 +64,7 @@ static enum status apply(struct db *db, struct arena *arena, const struct embedd
 }
 
 struct upgrade {
+    const struct schema *schema;
     struct db *db;
     struct arena *arena;
     struct schema_change *change;
@@ -56,24 +75,44 @@ static enum status apply_missing(void *context)
     const struct upgrade *upgrade = context;
     enum status st = db_script(upgrade->db, SQL_SCHEMA_LOCK);
     if (st == ST_OK)
-        st = read_version(upgrade->db, upgrade->arena, &upgrade->change->from);
-    for (int i = upgrade->change->from; st == ST_OK && i < MIGRATION_COUNT; i++)
-        st = apply(upgrade->db, upgrade->arena, &migrations[i]);
+        st = read_version(upgrade->schema, upgrade->db, upgrade->arena, &upgrade->change->from);
+    for (int i = upgrade->change->from; st == ST_OK && i < upgrade->schema->count; i++)
+        st = apply(upgrade->db, upgrade->arena, &upgrade->schema->migrations[i]);
+    return st;
+}
+
+static enum status migrate(const struct schema *schema, struct db *db, struct arena *arena, struct schema_change *out)
+{
+    *out = (struct schema_change){ .to = schema->count };
+    return db_transaction(db, apply_missing, &(struct upgrade){ schema, db, arena, out });
+}
+
+static enum status check(const struct schema *schema, struct db *db, struct arena *arena)
+{
+    int version = 0;
+    const enum status st = read_version(schema, db, arena, &version);
+    if (st == ST_OK && version < schema->count)
+        return status_fail(ST_FAILED, "the schema is at version %d and this release needs %d; run: %s", version,
+                           schema->count, schema->command);
     return st;
 }
 
 enum status schema_migrate(struct db *db, struct arena *arena, struct schema_change *out)
 {
-    *out = (struct schema_change){ .to = MIGRATION_COUNT };
-    return db_transaction(db, apply_missing, &(struct upgrade){ db, arena, out });
+    return migrate(&news, db, arena, out);
 }
 
 enum status schema_check(struct db *db, struct arena *arena)
 {
-    int version = 0;
-    const enum status st = read_version(db, arena, &version);
-    if (st == ST_OK && version < MIGRATION_COUNT)
-        return status_fail(ST_FAILED, "the schema is at version %d and this release needs %d; run: tidings migrate",
-                           version, MIGRATION_COUNT);
-    return st;
+    return check(&news, db, arena);
+}
+
+enum status schema_migrate_likes(struct db *db, struct arena *arena, struct schema_change *out)
+{
+    return migrate(&likes, db, arena, out);
+}
+
+enum status schema_check_likes(struct db *db, struct arena *arena)
+{
+    return check(&likes, db, arena);
 }

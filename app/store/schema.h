@@ -1,4 +1,4 @@
-/* schema.h - the numbered migrations in sql/migrations/.
+/* schema.h - the numbered migrations in sql/migrations/, and the Like service's in sql/likes/migrations/.
  *
  * A migration's number is the schema's version. Each is recorded with a checksum, so one that was edited after it
  * was applied is noticed. */
@@ -16,5 +16,9 @@ enum status schema_migrate(struct db *db, struct arena *arena, struct schema_cha
 
 /* ST_FAILED, with what to do about it, unless the schema is the one that this release was built for. */
 enum status schema_check(struct db *db, struct arena *arena);
+
+/* The same, for the Like service's database. */
+enum status schema_migrate_likes(struct db *db, struct arena *arena, struct schema_change *out);
+enum status schema_check_likes(struct db *db, struct arena *arena);
 
 #endif

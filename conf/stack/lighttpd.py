@@ -10,14 +10,17 @@ CONF = pathlib.Path(__file__).resolve().with_name("lighttpd.conf")
 
 
 class Lighttpd(Server):
-    def __init__(self, state: State, name: str, env: Mapping[str, str], port: int, backend: Server) -> None:
+    def __init__(self, state: State, name: str, env: Mapping[str, str], port: int, backend: Server,
+                 likes: Server | None = None) -> None:
         super().__init__(state, name, env)
         self.port = port
         self.backend = backend
+        self.likes = likes or backend
 
     def _variables(self) -> dict[str, str]:
         return {"STACK_PORT": str(self.port), "STACK_WWW": str(CHECKOUT / "www"), "STACK_RUN": str(self.socket.parent),
-                "STACK_BACKEND": str(self.backend.socket), "STACK_STATE": str(self.state.root)}
+                "STACK_BACKEND": str(self.backend.socket), "STACK_LIKES": str(self.likes.socket),
+                "STACK_STATE": str(self.state.root)}
 
     def command(self) -> list[str]:
         return [find_program("lighttpd", "lighttpd"), "-D", "-f", str(CONF)]

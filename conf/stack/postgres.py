@@ -18,6 +18,7 @@ from conf.stack.state import State
 INSTALLATIONS = pathlib.Path("/usr/lib/postgresql")
 DATABASE = ROLE = "tidings"
 PORT = 5432  # with no TCP, only a part of the socket's name
+LIKES = "likes"  # the Like service's database, and its role
 ROOT = pathlib.Path("/")
 
 # Written once, so the operator's later edits to postgresql.conf hold.
@@ -30,6 +31,13 @@ jit = off
 timezone = UTC
 log_timezone = UTC
 log_checkpoints = off
+"""
+
+# The role can neither enter the news site's database nor take all of the server's connections.
+LIKES_SETUP = f"""
+SELECT 'CREATE ROLE {LIKES} LOGIN CONNECTION LIMIT 45' WHERE to_regrole('{LIKES}') IS NULL \\gexec
+SELECT 'REVOKE CONNECT ON DATABASE {DATABASE} FROM PUBLIC', 'CREATE DATABASE {LIKES} OWNER {LIKES}'
+WHERE NOT EXISTS (SELECT FROM pg_database WHERE datname = '{LIKES}') \\gexec
 """
 
 
@@ -51,7 +59,14 @@ class Postgres(Server):
 
     @property
     def url(self) -> str:
-        return f"postgresql:///{DATABASE}?host={self.socket.parent}&port={self.settings['port']}&user={ROLE}"
+        return self.url_of(DATABASE, ROLE)
+
+    @property
+    def likes_url(self) -> str:
+        return self.url_of(LIKES, LIKES)
+
+    def url_of(self, database: str, role: str) -> str:
+        return f"postgresql:///{database}?host={self.socket.parent}&port={self.settings['port']}&user={role}"
 
     def program(self, name: str) -> str:
         """From the release that made the cluster; for a new one, from the newest."""
@@ -76,6 +91,10 @@ class Postgres(Server):
         """The rows, a line each."""
         return self._run([self.program("psql"), "--no-psqlrc", "--tuples-only", "--no-align", self.url, "--command",
                           statement]).strip()
+
+    def add_likes_database(self) -> None:
+        """Unless it is there."""
+        self._run([self.program("psql"), "--no-psqlrc", "--set=ON_ERROR_STOP=1", self.url], stdin=LIKES_SETUP)
 
     def launch(self) -> None:
         account = Account.unprivileged()

@@ -2,6 +2,7 @@
 import dataclasses
 import hashlib
 import pathlib
+import secrets
 from collections.abc import Mapping
 
 from conf.stack import CHECKOUT, StackError, net, settings
@@ -36,10 +37,11 @@ class PrivateStack:
         self.memcached = Memcached(state, "memcached", options.env)
         self.samples = Samples(state, "samples", options.env)
         self.app = FastCgi(state, "app", options.env, self.build / "tidings.fcgi")
-        self.web = Lighttpd(state, "web", options.env, options.port, self.app)
+        self.likes = FastCgi(state, "likes", options.env, self.build / "tidings-likes.fcgi")
+        self.web = Lighttpd(state, "web", options.env, options.port, self.app, self.likes)
         self.jobs = Scheduler(state, "jobs", options.env, self.build / "tidings")
-        self.parts: list[Server] = [self.postgres, self.redis, self.memcached, self.samples, self.app, self.web,
-                                    self.jobs]
+        self.parts: list[Server] = [self.postgres, self.redis, self.memcached, self.samples, self.app, self.likes,
+                                    self.web, self.jobs]
 
     def settings(self) -> dict[str, str]:
         return {
@@ -49,6 +51,9 @@ class PrivateStack:
             "memcached.servers": str(self.memcached.socket),
             "web.shared_file": str(self.app.socket.with_name("shared")),
             "pictures.folder": str(self.state.root / "pictures"),
+            "likes.database": self.postgres.likes_url,
+            "likes.secret": self.state.recall("settings", {}).get("likes.secret") or secrets.token_urlsafe(32),
+            "likes.url": f"{self.url}/likes",
             "fetch.allow": f"{net.HOST}:{self.samples.port}" if self.samples.port else "",
         }
 
@@ -88,6 +93,8 @@ class PrivateStack:
         for server in self.postgres, self.redis, self.memcached:
             server.start()
         self._tidings("migrate")  # the first to read the settings, so bad ones replace nothing that runs
+        self.postgres.add_likes_database()
+        self._tidings("likes", "migrate")
         if not self.options.schedule or not self.jobs.is_current():
             self.jobs.stop()
         if self.samples.port:
@@ -95,6 +102,7 @@ class PrivateStack:
         self._import_feeds()
 
         self.app.start()
+        self.likes.start()
         self.web.start()
         self.state.remember("port", self.options.port)
         self._await_site()

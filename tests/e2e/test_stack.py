@@ -20,7 +20,7 @@ from conf.stack.state import State
 from tests.samples import newsroom
 from tests.support.stack import BUILD, environment, http_request
 
-PARTS = ["postgres", "redis", "memcached", "app", "web"]
+PARTS = ["postgres", "redis", "memcached", "app", "likes", "web"]
 IS_ROOT = os.geteuid() == 0
 NOBODY = pwd.getpwnam("nobody")
 # Without the outer make's flags, and with the stack's own fetch.allow.
@@ -38,9 +38,10 @@ class Checkout:
         (self.path / "build").mkdir()
         for name in "Makefile", "tests/__init__.py":
             shutil.copy(CHECKOUT / name, self.path / name)
-        for name in "tidings", "tidings.fcgi":
+        for name in "tidings", "tidings.fcgi", "tidings-likes.fcgi":
             shutil.copy(BUILD / name, self.path / "build")
         (self.path / "conf/build/programs.mk").write_text("BUILD = build\nprograms:\n\t@:\n")
+        (self.path / "conf/build/likes.mk").unlink()
         for path in home, *home.rglob("*"):
             os.chown(path, account.uid, account.gid)
         self.port = net.free_port()
@@ -113,7 +114,7 @@ def test_run_shows_news_at_once_and_ctrl_c_ends_everything():
                 assert len({article["title"] for article in articles}) == 100
                 assert int(copy.stack.postgres.query("SELECT count(*) FROM article")) >= len(newsroom.STORIES)
                 assert f"allow = 127.0.0.1:{copy.stack.samples.port}\n" in copy.stack.state.conf.read_text()
-                assert copy.stack.running() == ["postgres", "redis", "memcached", "samples", "app", "web", "jobs"]
+                assert copy.stack.running() == ["postgres", "redis", "memcached", "samples", "app", "likes", "web", "jobs"]
                 processes = copy.processes()
             finally:
                 os.killpg(make.pid, signal.SIGINT)
@@ -137,7 +138,7 @@ def test_assets_are_compressed_and_cacheable(running):
 
 
 def test_other_users_cannot_reach_the_servers(stack):
-    for server in stack.postgres, stack.redis, stack.memcached, stack.app:
+    for server in stack.postgres, stack.redis, stack.memcached, stack.app, stack.likes:
         assert server.socket.is_socket()
         assert server.socket.parent.stat().st_mode & 0o077 == 0
     assert stack.conf.stat().st_mode & 0o077 == 0

@@ -19,9 +19,15 @@ from conf.stack.stack import Options, PrivateStack
 
 BUILD = CHECKOUT / os.environ.get("BUILD", "build")
 OFFLINE = {"TIDINGS_FETCH_PUBLIC": "off", "TIDINGS_FETCH_ALLOW": "127.0.0.0/8", "TIDINGS_FETCH_HOST_DELAY": "0",
-           "TIDINGS_LIMITS_RATE": "0"}
+           "TIDINGS_LIMITS_RATE": "0", "TIDINGS_LIKES_VOTER_RATE": "0", "TIDINGS_LIKES_VOTE_RATE": "0"}
 # On a busy machine the usual limits would now and then send a request to another tier than the one that a test counts.
 PATIENT = {f"TIDINGS_{store}_TIMEOUT": "10" for store in ("DATABASE", "REDIS", "MEMCACHED")}
+# Most tests leave these empty, and looking is quicker than truncating.
+EMPTY_LIKES = """DO $$ BEGIN
+    IF EXISTS (SELECT FROM entity UNION ALL SELECT FROM partner_version UNION ALL SELECT FROM command) THEN
+        TRUNCATE vote, entity, standing, tally, partner_version, command, command_done;
+    END IF;
+END $$"""
 
 
 def environment(*changes):
@@ -55,7 +61,7 @@ def http_request(port, path, headers=None, method="GET", body=None):
 
 
 class Stack:
-    """Its parts (.postgres, .redis, .memcached, .app, .web) each have start, stop, kill, freeze and thaw."""
+    """Its parts (.postgres, .redis, .memcached, .app, .likes, .web) each have start, stop, kill, freeze and thaw."""
 
     def __init__(self, env=None, feeds="none", schedule=False, build=BUILD):
         self.state = pathlib.Path(tempfile.mkdtemp(prefix="tidings-test-")).resolve()
@@ -67,7 +73,7 @@ class Stack:
         self.private = PrivateStack(Options(self.state, self.build, self.port, schedule, str(feeds), self.env))
         self.url = self.private.url
         self.postgres, self.redis, self.memcached = self.private.postgres, self.private.redis, self.private.memcached
-        self.app, self.web = self.private.app, self.private.web
+        self.app, self.likes, self.web = self.private.app, self.private.likes, self.private.web
         self._children = []
 
     def __enter__(self):
@@ -118,17 +124,20 @@ class Stack:
             with self._children.pop() as child:
                 child.kill()
 
-    def connect(self):
+    def connect(self, url=None):
         """A psycopg2 connection of the caller's own, in autocommit."""
-        connection = psycopg2.connect(self.postgres.url)
+        connection = psycopg2.connect(url or self.postgres.url)
         connection.autocommit = True
         return connection
 
-    def sql(self, statement, params=None):
+    def sql(self, statement, params=None, url=None):
         """The rows, as tuples."""
-        with contextlib.closing(self.connect()) as connection, connection.cursor() as cursor:
+        with contextlib.closing(self.connect(url)) as connection, connection.cursor() as cursor:
             cursor.execute(statement, params)
             return cursor.fetchall() if cursor.description else []
+
+    def likes_sql(self, statement, params=None):
+        return self.sql(statement, params, self.postgres.likes_url)
 
     def get(self, path, headers=None, method="GET", body=None):
         return http_request(self.port, path.removeprefix(self.url), headers, method, body)
@@ -136,11 +145,12 @@ class Stack:
     def reset(self):
         """Empties the tables and the caches, after reviving any part that a test left dead or frozen."""
         self._end_children()
-        for part in self.postgres, self.redis, self.memcached, self.app, self.web:
+        for part in self.postgres, self.redis, self.memcached, self.app, self.likes, self.web:
             part.start()
         (tables,), = self.sql("SELECT string_agg(format('%I', tablename), ', ') FROM pg_tables "
                               "WHERE schemaname = 'public' AND tablename <> 'schema_migration'")
         self.sql(f"SET lock_timeout = '20s'; TRUNCATE {tables} RESTART IDENTITY")
+        self.likes_sql(EMPTY_LIKES)
         self.private.state.remember("imported", [])
         self.redis.empty()
         self.memcached.empty()

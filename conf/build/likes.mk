@@ -1,0 +1,30 @@
+# The Like service: its program, its own SQL, and the files that it carries.
+
+LIKE_GENERATED := $(addprefix $(BUILD)/gen/,like_queries.c like_migrations.c like_files.c)
+LIKE_OBJECTS := $(call objects_in,app/likes app/likes/graphql)
+LIKE_ARCHIVES := $(BUILD)/liblikes.a $(BUILD)/libweb.a
+
+programs: $(BUILD)/tidings-likes.fcgi
+generated: $(LIKE_GENERATED)
+
+$(BUILD)/tidings-likes.fcgi: $(BUILD)/obj/app/likes/main.o $(LIKE_ARCHIVES) $(BUILD)/libcommon.a
+	@echo "link $@"
+	@$(LINK) -o $@ $^ $(call link_with,$(WEB_LIBRARIES))
+
+$(BUILD)/liblikes.a: $(LIKE_OBJECTS) $(BUILD)/gen/like_files.o
+$(BUILD)/libcommon.a: $(BUILD)/gen/like_queries.o $(BUILD)/gen/like_migrations.o
+
+# Every object and lint stamp waits for queries.c, and so for these.
+$(BUILD)/gen/queries.c: | $(LIKE_GENERATED)
+$(BUILD)/gen/like_queries.c: always
+	@conf/build/embed.sh $(basename $@) LIKE_SQL $(sort $(wildcard sql/likes/queries/*.sql))
+$(BUILD)/gen/like_migrations.c: always
+	@conf/build/embed.sh $(basename $@) LIKE_MIGRATION $(sort $(wildcard sql/likes/migrations/*.sql))
+$(BUILD)/gen/like_files.c: always
+	@conf/build/embed.sh $(basename $@) LIKE_FILE app/likes/button.js app/likes/schema.graphql \
+		app/likes/graphql/builtin.graphql
+
+$(eval $(call unit_test_rule,likes,$(LIKE_ARCHIVES),$(WEB_LIBRARIES)))
+
+$(BUILD)/fuzz_graphql: $(BUILD)/obj/tests/fuzz/fuzz_graphql.o $(BUILD)/liblikes.a $(BUILD)/libjobs.a $(BUILD)/libcommon.a
+	@$(LINK) -fsanitize=fuzzer -o $@ $^ $(call link_with,$(JOB_LIBRARIES))

@@ -1,0 +1,2 @@
+-- Every partner.
+SELECT name, secret, origins FROM partner ORDER BY name;

@@ -1,0 +1,2 @@
+-- Names this site $1.
+SELECT site_settle($1);

@@ -1,0 +1,2 @@
+-- Stops following site $1.
+SELECT site_unsubscribe($1);
