@@ -16,6 +16,7 @@ $(BUILD)/libcommon.a: $(BUILD)/gen/like_queries.o $(BUILD)/gen/like_migrations.o
 
 # Every object and lint stamp waits for queries.c, and so for these.
 $(BUILD)/gen/queries.c: | $(LIKE_GENERATED)
+$(LIKE_GENERATED:.c=.h): %.h: %.c ;
 $(BUILD)/gen/like_queries.c: always
 	@conf/build/embed.sh $(basename $@) LIKE_SQL $(sort $(wildcard sql/likes/queries/*.sql))
 $(BUILD)/gen/like_migrations.c: always
