@@ -4,7 +4,7 @@
 #include "app/http/query.h"
 #include "app/http/rate_limit.h"
 #include "app/http/reply.h"
-#include "app/likes/access.h"
+#include "app/likes/admit.h"
 #include "app/likes/metrics.h"
 #include "app/likes/partners.h"
 #include "app/likes/resolvers.h"
@@ -131,7 +131,7 @@ static enum status answer(struct request *req, bool *has_errors)
 {
     struct like_call call = { .req = req };
     struct parameters parameters = { 0 };
-    enum status st = access_check_origin(req);
+    enum status st = admit_origin(req);
     if (st == ST_OK && req->method == HTTP_OPTIONS) {
         req->status = HTTP_NO_CONTENT;
         return ST_OK;
@@ -139,7 +139,7 @@ static enum status answer(struct request *req, bool *has_errors)
     if (st == ST_OK)
         st = rate_limit_check(req);
     if (st == ST_OK)
-        st = access_read_viewer(req, &call.viewer);
+        st = admit_viewer(req, &call.viewer);
     if (st == ST_OK)
         st = read_parameters(req, &parameters);
     if (st == ST_OK)

@@ -1,7 +1,7 @@
 #include "app/likes/resolvers.h"
 
 #include "app/core/encoding.h"
-#include "app/likes/access.h"
+#include "app/likes/admit.h"
 #include "app/likes/counts.h"
 #include "app/likes/metrics.h"
 #include "app/likes/service.h"
@@ -158,7 +158,7 @@ static enum status resolve_vote(struct gql_call *call, struct gql_result *out)
     if (st != ST_OK)
         return st;
     mention->entity->liked = span_is(call->step->field->name, "like");
-    st = access_spend(req, ALLOW_VOTES);
+    st = admit_spending(req, ALLOW_VOTES);
     if (st == ST_OK) {
         db_retry(req->stores->primary);
         st = like_cast(req->stores->primary, req->arena, req->settings->likes.site, like->viewer.id, mention->entity);
@@ -180,7 +180,7 @@ static enum status resolve_new_viewer(struct gql_call *call, struct gql_result *
     struct like_call *like = call->context;
     if (fingerprint_is_set(like->viewer.id))
         return resolve_viewer(call, out);
-    enum status st = access_spend(like->req, ALLOW_VOTERS);
+    enum status st = admit_spending(like->req, ALLOW_VOTERS);
     if (st == ST_OK)
         st = viewer_create(call->arena, like->req->settings->likes.secret, &like->viewer);
     if (st != ST_OK)

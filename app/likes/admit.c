@@ -1,4 +1,4 @@
-#include "app/likes/access.h"
+#include "app/likes/admit.h"
 
 #include <inttypes.h>
 
@@ -26,7 +26,7 @@ static enum status check_listed(struct request *req, const char *origin)
         ST_DENIED, "%.200s is not a partner's origin; the operator adds one with: tidings likes partner add", origin);
 }
 
-enum status access_check_origin(struct request *req)
+enum status admit_origin(struct request *req)
 {
     const char *origin = gateway_variable(req->gateway, "HTTP_ORIGIN");
     if (!origin)
@@ -58,7 +58,7 @@ static enum status read_jwt(struct request *req, struct span token, struct viewe
     return st;
 }
 
-enum status access_read_viewer(struct request *req, struct viewer *out)
+enum status admit_viewer(struct request *req, struct viewer *out)
 {
     const struct span token = request_bearer(req);
     if (!token.len)
@@ -71,7 +71,7 @@ enum status access_read_viewer(struct request *req, struct viewer *out)
     return st;
 }
 
-enum status access_spend(struct request *req, enum allowance allowance)
+enum status admit_spending(struct request *req, enum allowance allowance)
 {
     const int64_t rate = allowance == ALLOW_VOTES ? req->settings->likes.vote_rate : req->settings->likes.voter_rate;
     if (!rate)
