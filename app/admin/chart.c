@@ -22,13 +22,13 @@ static const char *label_of(struct arena *arena, const struct chart *chart, stru
     return span_dup(arena, span_trim(span_of(label)));
 }
 
-/* The least of 1, 2, 5, 10, 20... that reaches `most`: of minutes or hours, for a long duration. */
+/* `most`, rounded up to one significant digit: of minutes or hours, for a long duration. */
 static int64_t round_top(const struct chart *chart, int64_t most)
 {
     int64_t unit = !chart->seconds || most <= 50 ? 1 : most <= 50 * MINUTE ? MINUTE : HOUR;
     while (most > 10 * unit)
         unit *= 10;
-    return unit * (most <= unit ? 1 : most <= 2 * unit ? 2 : most <= 5 * unit ? 5 : 10);
+    return most > unit ? (most + unit - 1) / unit * unit : unit;
 }
 
 void chart_put(struct screen *screen, const char *key, const struct chart *chart)

@@ -3,7 +3,9 @@
 #include "app/admin/widget.h"
 
 const struct console_part *const console_parts[] = {
-    &campaign_part, &account_part, &key_part, &errand_part, &reader_part, &openapi_part, NULL,
+    &overview_part, &publisher_part, &source_part,   &adding_part,     &queue_part,   &article_part, &story_part,
+    &rule_part,     &takedown_part,  &campaign_part, &appearance_part, &account_part, &key_part,     &errand_part,
+    &reader_part,   &openapi_part,   NULL,
 };
 
 const struct operation *console_operation(struct span name)

@@ -27,11 +27,13 @@ struct outside_route {
     const char *type;        /* of the reply; JSON by default */
     const char *other_reply; /* the shape of a 200, where `status` is not the only success */
     bool signed_as_webhook;
+    enum route_access access;
+    const char *body_type; /* JSON by default */
 };
 
-extern const struct console_part overview_part, publisher_part, source_part, adding_part, article_part, rule_part,
-    takedown_part, queue_part, campaign_part, appearance_part, account_part, key_part, errand_part, reader_part,
-    openapi_part;
+extern const struct console_part overview_part, publisher_part, source_part, adding_part, article_part, story_part,
+    rule_part, takedown_part, queue_part, campaign_part, appearance_part, account_part, key_part, errand_part,
+    reader_part, openapi_part;
 
 /* In the order of the menu; ended by NULL. */
 extern const struct console_part *const console_parts[];

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "app/core/category.h"
-#include "app/core/url.h"
 #include "app/core/typed.h"
+#include "app/core/url.h"
 #include "app/core/utf8.h"
 
 enum { LONGEST_LINE = 300, LONGEST_TEXT = 20000, LONGEST_PASSWORD = 1024 };

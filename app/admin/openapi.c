@@ -93,9 +93,11 @@ static struct json_object *put_route(struct writer *writer, const struct outside
         put_parameter(writer, parameters, "path", &(struct field){ "name", FIELD_LINE, .required = true });
     for (const struct field *field = route->query; field && field->name; field++)
         put_parameter(writer, parameters, "query", field);
-    if (route->body)
-        put_shape(writer, put_content(writer, json_put_object(doc, entry, "requestBody"), TYPE_JSON), "schema",
+    if (route->body) {
+        struct json_object *body = json_put_object(doc, entry, "requestBody");
+        put_shape(writer, put_content(writer, body, route->body_type ? route->body_type : TYPE_JSON), "schema",
                   route->body);
+    }
 
     struct json_object *responses = json_put_object(doc, entry, "responses");
     if (route->other_reply)
@@ -106,6 +108,10 @@ static struct json_object *put_route(struct writer *writer, const struct outside
     if (route->signed_as_webhook) {
         json_put_array(doc, json_put_object(doc, security, NULL), "webhookSignature");
         json_put_array(doc, json_put_object(doc, security, NULL), "webhookSecret");
+    } else if (route->access >= ACCESS_MEMBER) {
+        struct json_object *scopes = json_put_array(doc, json_put_object(doc, security, NULL), "apiKey");
+        if (route->access != ACCESS_MEMBER)
+            json_put_text(doc, scopes, NULL, access_name(route->access));
     }
     return entry;
 }
@@ -141,6 +147,7 @@ static void put_operation(struct writer *writer, const struct operation *operati
         .query = reads ? operation->fields : NULL,
         .reply = operation->errand ? "Errand" : operation->reply,
         .status = operation->errand ? HTTP_ACCEPTED : operation->status,
+        .access = operation->access,
     };
     struct json_doc *doc = writer->doc;
     struct json_object *entry = put_route(writer, &route);
@@ -152,12 +159,6 @@ static void put_operation(struct writer *writer, const struct operation *operati
                       "x-errand-result is the schema of its result.");
         put_shape(writer, entry, "x-errand-result", operation->reply ? operation->reply : "{page:text}");
     }
-    if (operation->access < ACCESS_MEMBER)
-        return;
-    struct json_object *need = json_put_object(doc, json_object_object_get(entry, "security"), NULL);
-    struct json_object *scopes = json_put_array(doc, need, "apiKey");
-    if (operation->access != ACCESS_MEMBER)
-        json_put_text(doc, scopes, NULL, access_name(operation->access));
 }
 
 static enum status describe(struct call *call)

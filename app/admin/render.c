@@ -105,11 +105,13 @@ static const char *address_of(const struct request *req, struct json_object *val
     return buf_text(&address);
 }
 
-static enum status draw_time(const struct drawing *drawing, struct json_object *value)
+static enum status draw_time(const struct drawing *drawing, struct json_object *value, bool is_due)
 {
     const char *iso = json_object_get_string(value);
     unix_time time = 0;
     const char *ago = clock_read_iso(span_of(iso), &time) ? wording_ago(drawing->screen->req->arena, time) : NULL;
+    if (ago && is_due && time <= clock_now())
+        ago = clock_now() - time < 10 * MINUTE ? "now" : "overdue";
     return template_render(drawing->out, TEMPLATE_ADMIN_TIME_HTML, SLOTS(slot_text("iso", iso), slot_text("ago", ago)));
 }
 
@@ -137,8 +139,8 @@ static enum status draw_slot(const struct drawing *drawing, struct step step, co
     struct json_object *value = NULL;
     if (!context_find(context, reference.name, &value))
         return status_fail(ST_FAILED, "%s: the slot %s is missing", drawing->parsed->name, reference.name);
-    if (in_text && text_equal(reference.filter, "ago"))
-        return draw_time(drawing, value);
+    if (in_text && (text_equal(reference.filter, "ago") || text_equal(reference.filter, "due")))
+        return draw_time(drawing, value, text_equal(reference.filter, "due"));
     const struct slot slot =
         step.kind == STEP_SLOT_IN_ADDRESS
             ? slot_url("value", address_of(req, value, reference.filter))

@@ -4,7 +4,8 @@
  *     {{#name}}...{{/name}}     for each of an array's items, which is {{item}}; inside an object; or if it is true
  *     {{#name__any}}            once, if it is true or not empty
  *     {{#name__is_paused}}      if it is "paused"
- *     {{name__ago}}             a time, as "5 min ago"
+ *     {{name__ago}}             a time, as "5 min ago" or "in 5 min"
+ *     {{name__due}}             the same, but "now" or "overdue" once it has passed
  *     {{name__duration}}        seconds, as "5 min"
  *     {{name__words}}           "source_pause" as "Source pause"
  *     {{name__initial}}         its first character

@@ -124,7 +124,8 @@ enum status screen_draw(struct screen *screen, const struct embedded *template)
     const struct context outermost = { common.root, NULL };
     json_put_text(&frame, frame.root, "title", screen->title);
     struct json_object *menu = json_put_array(&frame, frame.root, "menu");
-    for (enum menu_group group = MENU_TOP; group <= MENU_SITE; group++)
+    for (enum menu_group group = access_allows(&req->member, ACCESS_READ) ? MENU_TOP : MENU_INTAKE; group <= MENU_SITE;
+         group++)
         put_menu_group(req, &frame, menu, group);
     put_notice(req, &frame);
     frame.failed |= common.failed;
@@ -179,7 +180,8 @@ enum status screen_submit(struct request *req, const struct operation *operation
     struct json_doc reply;
     const enum status st = call_perform(&call, req->form, NULL, &reply);
     if (is_refusal(st))
-        return show_again(req, back, (struct submission){ operation, arena_strdup(req->arena, status_cause(st)), NULL });
+        return show_again(req, back,
+                          (struct submission){ operation, arena_strdup(req->arena, status_cause(st)), NULL });
     if (st != ST_OK)
         return st;
 

@@ -22,7 +22,7 @@ struct console_page {
     enum route_access access;
     const char *title;
     const struct embedded *template;
-    const char *const *asks;                      /* CHOICES() of GET operations, given the page's {id} and query */
+    const char *const *asks;                       /* CHOICES() of GET operations, given the page's {id} and query */
     enum status (*prepare)(struct screen *screen); /* may add to the data after those, and change the title */
     enum menu_group group;
     const char *icon; /* SVG path data, stroked on a grid of 24 */

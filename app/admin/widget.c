@@ -62,7 +62,7 @@ static bool is_blamed(const struct field *field, const char *refusal)
     return span_is(span_cut(&words, " :"), field->name);
 }
 
-/* Returns whether the field holds a value, or a fault, and so should be seen. */
+/* Returns whether the field holds something typed, or a fault, and so should be seen. */
 static bool put_field(struct sheet *sheet, struct json_object *list, const struct field *field)
 {
     static const char *const controls[FIELD_FILE + 1] = {
@@ -86,7 +86,8 @@ static bool put_field(struct sheet *sheet, struct json_object *list, const struc
     json_put_bool(doc, object, "required", field->required);
     json_put_bool(doc, object, "invalid", is_blamed(field, sheet->refusal));
     put_options(sheet, object, field, value);
-    return is_blamed(field, sheet->refusal) || (!text_is_empty(value) && !text_equal(value, "false"));
+    return is_blamed(field, sheet->refusal) ||
+           (!field->choices && !text_is_empty(value) && !text_equal(value, "false"));
 }
 
 static void put_fields(struct sheet *sheet, const struct field *fields)

@@ -7,7 +7,8 @@ const char *wording_number(struct arena *arena, int64_t number)
 {
     if (number > -1000 && number < 1000)
         return arena_printf(arena, "%" PRId64, number);
-    return arena_printf(arena, "%s,%03d", span_of(wording_number(arena, number / 1000)).data, abs((int)(number % 1000)));
+    return arena_printf(arena, "%s,%03d", span_of(wording_number(arena, number / 1000)).data,
+                        abs((int)(number % 1000)));
 }
 
 const char *wording_duration(struct arena *arena, int64_t seconds)

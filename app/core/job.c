@@ -1,10 +1,36 @@
 #include "app/core/job.h"
 
 #include <signal.h>
+#include <unistd.h>
 
 #include "app/core/clock.h"
 
+enum { PULSE_EVERY_MS = 30000 };
+
 static volatile sig_atomic_t signalled;
+
+static _Thread_local struct {
+    void (*call)(void *context);
+    void *context;
+    pid_t pid; /* a forked child shares its parent's connections, and must leave them alone */
+    int64_t due_ms;
+} heart;
+
+void job_set_pulse(void (*pulse)(void *context), void *context)
+{
+    heart.call = pulse;
+    heart.context = context;
+    heart.pid = getpid();
+    heart.due_ms = clock_ms() + PULSE_EVERY_MS;
+}
+
+static void beat_if_due(int64_t now_ms)
+{
+    if (!heart.call || now_ms < heart.due_ms || heart.pid != getpid())
+        return;
+    heart.due_ms = now_ms + PULSE_EVERY_MS;
+    heart.call(heart.context);
+}
 
 static void on_signal(int number)
 {
@@ -32,12 +58,16 @@ bool job_was_signalled(void)
 
 bool job_may_continue(const struct job *job)
 {
-    return !signalled && clock_ms() < job->deadline_ms;
+    const int64_t now_ms = clock_ms();
+    if (signalled || now_ms >= job->deadline_ms)
+        return false;
+    beat_if_due(now_ms);
+    return true;
 }
 
 void job_rest(const struct job *job, int64_t ms)
 {
     const int64_t left = job->deadline_ms - clock_ms();
-    if (!signalled)
+    if (job_may_continue(job))
         clock_sleep_ms(ms < left ? ms : left);
 }

@@ -17,6 +17,10 @@ struct job job_start(bool follow, int64_t seconds);
 bool job_may_continue(const struct job *job);
 bool job_was_signalled(void);
 
+/* From now on job_may_continue() and job_rest() call `pulse` every half minute, in this process and thread alone. So a
+ * job that hangs falls silent, as one that has died does. It may be called in a transaction. */
+void job_set_pulse(void (*pulse)(void *context), void *context);
+
 /* Sleeps, but not past the job's end. */
 void job_rest(const struct job *job, int64_t ms);
 

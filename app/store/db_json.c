@@ -66,7 +66,8 @@ void json_put_value(struct json_doc *doc, struct json_object *parent, const char
 
 void json_put_members(struct json_doc *doc, struct json_object *parent, struct json_object *other)
 {
-    for (const struct lh_entry *entry = lh_table_head(json_object_get_object(other)); entry; entry = lh_entry_next(entry))
+    for (const struct lh_entry *entry = lh_table_head(json_object_get_object(other)); entry;
+         entry = lh_entry_next(entry))
         json_put_value(doc, parent, lh_entry_k(entry), json_object_get(lh_entry_v(entry)));
 }
 

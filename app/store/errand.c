@@ -40,3 +40,14 @@ enum status errand_find(struct db *db, struct arena *arena, int64_t id, struct t
         return status_fail(ST_NOT_FOUND, "there is no errand %" PRId64 "; finished ones are kept for some days", id);
     return st;
 }
+
+const char *errand_rule_name(enum recipe_field field)
+{
+    static const char *const names[RECIPE_FIELDS] = {
+        [RECIPE_ITEM] = "rule_item",     [RECIPE_LINK] = "rule_link",        [RECIPE_TITLE] = "rule_title",
+        [RECIPE_DATE] = "rule_date",     [RECIPE_PICTURE] = "rule_picture",  [RECIPE_SUMMARY] = "rule_summary",
+        [RECIPE_AUTHOR] = "rule_author", [RECIPE_GUID] = "rule_guid",        [RECIPE_TAGS] = "rule_tags",
+        [RECIPE_NEXT] = "rule_next",     [RECIPE_PAGE_PARAM] = "page_param", [RECIPE_PRESET] = "preset",
+    };
+    return names[field];
+}

@@ -4,6 +4,7 @@
 #ifndef TIDINGS_STORE_ERRAND_H
 #define TIDINGS_STORE_ERRAND_H
 
+#include "app/core/recipe.h"
 #include "app/store/queue.h"
 
 extern const struct queue errand_queue;
@@ -22,5 +23,8 @@ struct errand_order errand_of(const struct task *task);
 
 /* ST_NOT_FOUND unless that task is an errand. */
 enum status errand_find(struct db *db, struct arena *arena, int64_t id, struct task_record *out);
+
+/* What an input, and the API, call one of a source's selectors or paths: "rule_item". */
+const char *errand_rule_name(enum recipe_field field);
 
 #endif

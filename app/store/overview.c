@@ -1,5 +1,8 @@
 #include "app/store/overview.h"
 
+#include "app/store/db_json.h"
+#include "app/store/heartbeat.h"
+
 static enum status load_deployments(struct db *db, struct arena *arena, struct overview *out)
 {
     struct db_rows rows;
@@ -34,5 +37,38 @@ enum status overview_load(struct db *db, struct arena *arena, struct overview *o
     for (enum tier tier = TIER_HIGH; tier <= TIER_DORMANT; tier++)
         out->active[tier] = row_int(&row, tier_name(tier));
     st = queue_depths(db, arena, &out->queues, &out->queue_count);
+    if (st == ST_OK)
+        st = heartbeat_list(db, arena, &out->jobs);
     return st == ST_OK ? load_deployments(db, arena, out) : st;
+}
+
+void overview_put(struct json_doc *doc, struct arena *arena, const struct overview *overview)
+{
+    json_put_int(doc, doc->root, "publishers", overview->publishers);
+    struct json_object *sources = json_put_object(doc, doc->root, "sources");
+    json_put_int(doc, sources, "total", overview->sources);
+    for (enum tier tier = TIER_HIGH; tier <= TIER_DORMANT; tier++)
+        json_put_int(doc, sources, tier_name(tier), overview->active[tier]);
+    json_put_int(doc, sources, "stopped", overview->stopped);
+    json_put_int(doc, sources, "failing", overview->failing);
+    json_put_int(doc, sources, "overdue", overview->overdue);
+    json_put_time(doc, doc->root, "last_poll_at", overview->last_poll_at);
+    json_put_int(doc, doc->root, "articles_today", overview->articles_today);
+    struct json_object *queues = json_put_array(doc, doc->root, "queues");
+    for (size_t i = 0; i < overview->queue_count; i++) {
+        struct json_object *object = json_put_object(doc, queues, NULL);
+        json_put_text(doc, object, "name", overview->queues[i].name);
+        json_put_int(doc, object, "waiting", overview->queues[i].waiting);
+        json_put_int(doc, object, "delayed", overview->queues[i].delayed);
+        json_put_int(doc, object, "failed", overview->queues[i].dead);
+        json_put_time(doc, object, "oldest_at", overview->queues[i].oldest_at);
+    }
+    struct json_object *deployments = json_put_array(doc, doc->root, "redis");
+    for (size_t i = 0; i < overview->deployment_count; i++) {
+        struct json_object *object = json_put_object(doc, deployments, NULL);
+        json_put_text(doc, object, "deployment", overview->deployments[i].name);
+        json_put_time(doc, object, "indexed_at", overview->deployments[i].seen_at);
+        json_put_int(doc, object, "outbox", overview->deployments[i].waiting);
+    }
+    json_put_rows(doc, doc->root, "jobs", &overview->jobs, arena);
 }

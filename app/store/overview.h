@@ -2,6 +2,7 @@
 #ifndef TIDINGS_STORE_OVERVIEW_H
 #define TIDINGS_STORE_OVERVIEW_H
 
+#include "app/core/json.h"
 #include "app/store/queue.h"
 #include "app/store/source.h"
 
@@ -24,8 +25,12 @@ struct overview {
     size_t deployment_count;
     const struct queue_depth *queues;
     size_t queue_count;
+    struct db_rows jobs; /* from heartbeat_list() */
 };
 
 enum status overview_load(struct db *db, struct arena *arena, struct overview *out);
+
+/* As `tidings status --json` and the API give it. */
+void overview_put(struct json_doc *doc, struct arena *arena, const struct overview *overview);
 
 #endif

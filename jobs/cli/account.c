@@ -235,6 +235,7 @@ static const struct command commands[] = {
 };
 
 const struct command *const account_commands[] = {
-    &commands[0], &commands[1], &commands[2], &commands[3], &commands[4], &commands[5], &commands[6], &commands[7], NULL,
+    &commands[0], &commands[1], &commands[2], &commands[3], &commands[4], &commands[5], &commands[6], &commands[7],
+    NULL,
 };
 /* clang-format on */

@@ -1,22 +1,74 @@
 #include "jobs/cli/job_options.h"
 
+#include <stdio.h>
+
+#include "app/core/utf8.h"
+#include "app/store/heartbeat.h"
+
 #include "app/core/shared.h"
 
 enum { FIRST_PAUSE_MS = 250, LONGEST_PAUSE_MS = 1000, LOG_EVERY_MS = 60000 };
+
+/* Which of heartbeat_jobs this command does. They are neighbours in that list. */
+static struct text_list jobs_of(const struct cli *cli)
+{
+    const char *command = cli->command->name;
+    const char *tier = text_equal(command, "poll") ? cli_option(cli, "tier") : NULL;
+    struct text_list jobs = { NULL, 0 };
+    for (size_t i = 0; cli->db && i < heartbeat_jobs.count; i++) {
+        struct span its_tier = span_of(heartbeat_jobs.items[i]);
+        const bool is_its_command = span_is(span_cut(&its_tier, " "), command);
+        if (text_equal(command, "drain") ? its_tier.len : !is_its_command || (tier && !span_is_fold(its_tier, tier)))
+            continue;
+        jobs.items = jobs.count++ ? jobs.items : &heartbeat_jobs.items[i];
+    }
+    return jobs;
+}
+
+/* A heartbeat that cannot be written must not fail the job, nor take the place of the cause that the job has. */
+static void beat(const struct cli *cli, bool starting, enum status outcome)
+{
+    const struct text_list jobs = jobs_of(cli);
+    if (!jobs.count)
+        return;
+    char cause[STATUS_CAUSE_SIZE];
+    snprintf(cause, sizeof cause, "%s", status_cause(outcome));
+    struct arena arena = arena_make(MIB);
+    const char *problem = outcome == ST_OK ? NULL : utf8_line(&arena, span_of(cause), STATUS_CAUSE_SIZE);
+    const enum status st =
+        starting ? heartbeat_start(cli->db, &arena, jobs) : heartbeat_record(cli->db, &arena, jobs, problem);
+    if (st != ST_OK && outcome != ST_OK)
+        status_record(outcome, "%s", cause);
+    arena_free(&arena);
+}
+
+static void pulse(void *cli)
+{
+    beat(cli, false, ST_OK);
+}
 
 enum status cli_start_job(struct cli *cli, bool follow, struct job *out)
 {
     int64_t seconds = 0;
     const enum status st = cli_option_int(cli, "for", 1, 365 * DAY, &seconds);
     *out = job_start(follow, seconds);
+    if (st == ST_OK) {
+        beat(cli, true, ST_OK);
+        job_set_pulse(pulse, cli);
+    }
     return st;
 }
 
 enum status cli_run_job(struct cli *cli, cli_job *work)
 {
     struct job job;
-    const enum status st = cli_start_job(cli, cli_option(cli, "follow") != NULL, &job);
-    return st == ST_OK ? work(cli, &job) : st;
+    enum status st = cli_start_job(cli, cli_option(cli, "follow") != NULL, &job);
+    if (st != ST_OK)
+        return st;
+    st = work(cli, &job);
+    if (st != ST_UNAVAILABLE && !job_was_signalled()) /* neither should wait for one more statement */
+        beat(cli, false, st);
+    return st;
 }
 
 enum status cli_keep_at(const struct job *job, enum status (*round)(void *context), void *context)

@@ -14,7 +14,7 @@
     OPTION_QUIET
 /* clang-format on */
 
-/* Reads --for. */
+/* Reads --for, and starts the job's heartbeat. */
 enum status cli_start_job(struct cli *cli, bool follow, struct job *out);
 
 /* Each does what is due, and stays if the job follows. Unless --quiet, it ends with one line of what it did. */

@@ -4,36 +4,30 @@
 #include "app/store/overview.h"
 #include "jobs/cli/commands.h"
 
-static enum status print_json(const struct overview *overview)
+static enum status print_json(struct arena *arena, const struct overview *overview)
 {
     struct json_doc doc = json_start();
-    json_put_int(&doc, doc.root, "publishers", overview->publishers);
-    struct json_object *sources = json_put_object(&doc, doc.root, "sources");
-    json_put_int(&doc, sources, "total", overview->sources);
-    for (enum tier tier = TIER_HIGH; tier <= TIER_DORMANT; tier++)
-        json_put_int(&doc, sources, tier_name(tier), overview->active[tier]);
-    json_put_int(&doc, sources, "stopped", overview->stopped);
-    json_put_int(&doc, sources, "failing", overview->failing);
-    json_put_int(&doc, sources, "overdue", overview->overdue);
-    json_put_time(&doc, doc.root, "last_poll_at", overview->last_poll_at);
-    json_put_int(&doc, doc.root, "articles_today", overview->articles_today);
-    struct json_object *queues = json_put_array(&doc, doc.root, "queues");
-    for (size_t i = 0; i < overview->queue_count; i++) {
-        struct json_object *object = json_put_object(&doc, queues, NULL);
-        json_put_text(&doc, object, "name", overview->queues[i].name);
-        json_put_int(&doc, object, "waiting", overview->queues[i].waiting);
-        json_put_int(&doc, object, "delayed", overview->queues[i].delayed);
-        json_put_int(&doc, object, "failed", overview->queues[i].dead);
-        json_put_time(&doc, object, "oldest_at", overview->queues[i].oldest_at);
-    }
-    struct json_object *deployments = json_put_array(&doc, doc.root, "redis");
-    for (size_t i = 0; i < overview->deployment_count; i++) {
-        struct json_object *object = json_put_object(&doc, deployments, NULL);
-        json_put_text(&doc, object, "deployment", overview->deployments[i].name);
-        json_put_time(&doc, object, "indexed_at", overview->deployments[i].seen_at);
-        json_put_int(&doc, object, "outbox", overview->deployments[i].waiting);
-    }
+    overview_put(&doc, arena, overview);
     return cli_print_json(&doc);
+}
+
+static void print_jobs(struct arena *arena, const struct db_rows *jobs)
+{
+    size_t running = 0;
+    for (size_t i = 0; i < jobs->count; i++) {
+        struct db_row row = db_row_at(jobs, i);
+        const char *name = row_text(&row, "name");
+        const char *state = row_text(&row, "state");
+        const char *seen = clock_iso(arena, row_time(&row, "seen_at"));
+        if (text_equal(state, "running"))
+            running++;
+        else if (text_equal(state, "failing"))
+            printf("Job         %s failed: %s\n", name, row_text(&row, "problem"));
+        else
+            printf("Job         %s has %s%s\n", name, seen ? "not run since " : "never run", seen ? seen : "");
+    }
+    printf("Jobs        %zu of %zu running%s\n", running, jobs->count,
+           running < jobs->count ? " (see: tidings run --help)" : "");
 }
 
 static enum status status(struct cli *cli)
@@ -41,7 +35,7 @@ static enum status status(struct cli *cli)
     struct overview overview;
     const enum status st = overview_load(cli->db, cli->arena, &overview);
     if (st != ST_OK || cli->json)
-        return st == ST_OK ? print_json(&overview) : st;
+        return st == ST_OK ? print_json(cli->arena, &overview) : st;
 
     const char *last_poll = clock_iso(cli->arena, overview.last_poll_at);
     printf("Publishers  %" PRId64 "\nSources     %" PRId64 ":", overview.publishers, overview.sources);
@@ -65,6 +59,7 @@ static enum status status(struct cli *cli)
         printf("Redis       %s: %" PRId64 " change%s waiting%s\n", deployment->name, deployment->waiting,
                plural((size_t)deployment->waiting), running ? "" : " (is the indexer running?)");
     }
+    print_jobs(cli->arena, &overview.jobs);
     return ST_OK;
 }
 

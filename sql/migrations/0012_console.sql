@@ -63,3 +63,11 @@ CREATE TABLE activity_hour (
     delay_median bigint, -- seconds from publication to the feed
     counted_at   timestamptz NOT NULL
 );
+
+CREATE INDEX ON click_hour (hour);
+
+CREATE FUNCTION source_health(source source) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT CASE WHEN source.state <> 'active' THEN source.state
+                WHEN source.failures > 0 THEN 'failing'
+                WHEN source.polled_at IS NULL AND source.kind <> 'webhook' THEN 'new' ELSE 'healthy' END
+$$;

@@ -21,6 +21,8 @@ for (const { name, schema, value } of cases) {
     const key = JSON.stringify(schema);
     if (!compiled.has(key)) compiled.set(key, ajv.compile(closed({ ...schema, components })));
     const validate = compiled.get(key);
-    if (!validate(value)) faults.push(`${name}: ${JSON.stringify(validate.errors)} in ${JSON.stringify(value).slice(0, 600)}`);
+    if (!validate(value)) {
+        faults.push(`${name}: ${JSON.stringify(validate.errors)} in ${JSON.stringify(value).slice(0, 600)}`);
+    }
 }
 console.log(JSON.stringify(faults));

@@ -133,7 +133,7 @@ class Api:
             response = entry["responses"][str(reply.status) if reply.status < 400 else "default"]
             if reply.status < 400:
                 succeeded.add(entry["operationId"])
-            if reply.body:
+            if "json" in reply.headers.get_content_type():
                 schema = response["content"][reply.headers.get_content_type()]["schema"]
                 cases.append({"name": f"{method} {path}", "schema": schema, "value": reply.json()})
             if entry["operationId"] == "errand_get" and (errand := reply.json()).get("result"):

@@ -24,7 +24,10 @@ function offerColourPicker(text) {
     const picker = document.createElement("input");
     picker.type = "color";
     picker.ariaLabel = "Pick a colour";
-    const follow = () => { if (/^#[0-9a-f]{6}$/i.test(text.value)) picker.value = text.value; };
+    const follow = () => {
+        const colour = text.value || text.placeholder;
+        if (/^#[0-9a-f]{6}$/i.test(colour)) picker.value = colour;
+    };
     follow();
     text.addEventListener("input", follow);
     picker.addEventListener("input", () => { text.value = picker.value; });
