@@ -33,20 +33,31 @@ sub vcl_recv {
     if (req.method != "GET" && req.method != "HEAD") {
         return (pass);
     }
-    if (req.url ~ "^[^?]*/assets/") {
+    if (req.url ~ "^[^?]*/(assets|pictures)/") {
         unset req.http.Cookie;
         return (hash);
     }
     # A list that names its region is the same for everyone. Anything else may depend on who asks, or count a click.
-    if (req.url !~ "^[^?]*/(latest|feed|feed\.rss|feed\.atom|feed\.json)?\?(.*&)?region=[^&]") {
+    if (req.url !~ "^[^?]*/(latest|stories|feed|feed\.rss|feed\.atom|feed\.json)?\?(.*&)?region=[^&]") {
         return (pass);
+    }
+    # But a page is not, for a reader who has a profile or wants another language than the site's.
+    if (req.url ~ "^[^?]*/(latest)?\?") {
+        if (req.http.Cookie ~ "(^|;)\s*(reader|language)=" || req.http.Accept-Language ~ "(?i)\b(cs|fa|ru)\b") {
+            return (pass);
+        }
+        if (req.http.Accept-Language ~ "(?i)\ben\b") {
+            set req.http.Accept-Language = "en";
+        } else {
+            unset req.http.Accept-Language;
+        }
     }
     # Tidings decodes a parameter's name, and the rule below does not.
     if (req.url ~ "[?&][^=&]*%") {
         return (pass);
     }
     # Other parameters change nothing, so they must not make more copies.
-    set req.url = regsuball(req.url, "(?<=[?&])(?!(region|category|limit|cursor|page)=)[^&]*&?", "");
+    set req.url = regsuball(req.url, "(?<=[?&])(?!(region|category|limit|cursor|page|sort)=)[^&]*&?", "");
     set req.url = regsub(req.url, "&$", "");
     set req.url = std.querysort(req.url);
     unset req.http.Cookie;

@@ -11,6 +11,7 @@ static const struct {
 } sections[] = {
     { "/", "top_stories", "#top", true }, { "/latest", "latest", "#latest", true }, { "/my/news", "for_you", "#you", true },
     { "/my/following", "following", "#follow", false }, { "/my/saved", "saved", "#save", false },
+    { "/alerts", "alerts_menu", "#bell", false },
 };
 /* clang-format on */
 

@@ -1,6 +1,5 @@
 #include "jobs/parse/feed.h"
 
-#include "app/core/gzip.h"
 #include "jobs/parse/charset.h"
 #include "jobs/parse/discover.h"
 #include "jobs/parse/feed_api.h"
@@ -11,18 +10,6 @@
 #include "jobs/parse/scan.h"
 
 enum { SNIFFED_BYTES = 1024 };
-
-/* What a body that begins like no document is; NULL if it may be text. */
-static const char *binary_kind(struct span body)
-{
-    if (gzip_is_compressed(body))
-        return "compressed data";
-    if (span_starts(body, "%PDF-"))
-        return "a PDF document";
-    if (span_starts(body, "\x89PNG") || span_starts(body, "\xFF\xD8\xFF") || span_starts(body, "GIF8"))
-        return "a picture";
-    return NULL;
-}
 
 static enum status say_what_it_is(struct span text, struct xml_root root)
 {
@@ -51,7 +38,7 @@ static enum status say_not_json(struct span text)
 
 static enum status read_body(struct feed_build *build)
 {
-    const char *binary = binary_kind(build->input->body);
+    const char *binary = discover_binary_kind(build->input->body);
     if (binary)
         return status_fail(ST_INVALID, "%s, not a feed", binary);
     struct span text;

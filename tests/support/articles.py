@@ -9,9 +9,9 @@ WITH given AS (
     SELECT * FROM json_populate_recordset(NULL::article, %s)
 ), added AS (
     INSERT INTO article (published_at, publisher_id, origin_id, origin_rank, url_key, url, title, summary, author,
-                         language, image_url, regions, categories, media)
+                         language, image_url, regions, categories, media, labels, thumbnail, story_id)
     SELECT published_at, publisher_id, 0, 0, gen_random_uuid(), url, title, summary, author, language, image_url,
-           regions, categories, media
+           regions, categories, media, labels, thumbnail, story_id
     FROM given RETURNING id
 )
 SELECT id FROM added ORDER BY id
@@ -30,7 +30,7 @@ def add_many(site, articles, drain=True):
         publisher = add_publisher(site)
     rows = [{"publisher_id": publisher, "published_at": NOON - datetime.timedelta(seconds=article.get("age", 0)),
              "url": f"https://harbour.example/{number}", "title": f"Story {number}", "regions": [],
-             "categories": ["general"], "media": []} | article for number, article in enumerate(articles)]
+             "categories": ["general"], "media": [], "labels": []} | article for number, article in enumerate(articles)]
     ids = [str(row[0]) for row in site.sql(_INSERT, (json.dumps(rows, default=str),))]
     if drain:
         site.cli("drain")
