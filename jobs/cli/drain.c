@@ -11,9 +11,18 @@ static enum status drain(struct cli *cli)
 {
     struct job job;
     enum status st = cli_start_job(cli, false, &job);
-    for (size_t i = 0; st == ST_OK && i < COUNT_OF(jobs); i++)
-        st = jobs[i](cli, &job);
-    return st;
+    if (st != ST_OK)
+        return st;
+    /* One job's trouble, such as a full disk, must not keep the others from their work. */
+    const char *cause = NULL;
+    for (size_t i = 0; i < COUNT_OF(jobs); i++) {
+        const enum status ended = jobs[i](cli, &job);
+        if (ended != ST_OK && st == ST_OK) {
+            st = ended;
+            cause = arena_strdup(cli->arena, status_cause(st));
+        }
+    }
+    return st == ST_OK ? ST_OK : status_fail(st, "%s", cause ? cause : "out of memory");
 }
 
 const struct command command_drain = {

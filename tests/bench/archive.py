@@ -47,8 +47,10 @@ def sentences(length: int) -> list[str]:
     return [" ".join(chance.choices(words, k=length))[:length].strip().capitalize() for _ in range(TEXTS)]
 
 
-def fill(stack: Stack, count: int = 1_000_000) -> None:
+def fill(stack: Stack, count: int = 1_000_000, queued: tuple[str, ...] = ()) -> None:
+    """Of the tasks that this makes, only those of the `queued` queues are kept."""
     stack.sql(FILL, {"count": count, "publishers": PUBLISHERS, "regions": REGIONS, "categories": CATEGORIES,
                      "texts": TEXTS, "titles": sentences(65), "summaries": sentences(160)})
+    stack.sql("DELETE FROM task WHERE queue <> ALL (%s)", (list(queued),))  # as if worked off long ago
     stack.sql("VACUUM ANALYZE")  # as autovacuum would soon have done
     stack.sql("CHECKPOINT")  # so that none runs beside a measurement

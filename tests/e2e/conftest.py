@@ -5,6 +5,7 @@ import tempfile
 import pytest
 
 from tests.support import sanitizers
+from tests.support.browser import chromium, emulate
 from tests.support.publisher import Publishers
 from tests.support.sources import variables
 from tests.support.stack import PATIENT, Stack
@@ -64,3 +65,22 @@ def configure(site):
 
     yield change
     site.env, site.app.env = before
+
+
+@pytest.fixture(scope="session")
+def one_browser():
+    with chromium() as driver:
+        driver.execute_cdp_cmd("Network.enable", {})
+        driver.execute_cdp_cmd("Network.setCacheDisabled", {"cacheDisabled": True})
+        yield driver
+
+
+@pytest.fixture
+def browser(site, one_browser):
+    """Chromium, with no cookies and a quiet console."""
+    emulate(one_browser)
+    one_browser.get_log("browser")
+    yield one_browser
+    one_browser.get("about:blank")
+    one_browser.execute_cdp_cmd("Network.clearBrowserCookies", {})
+    one_browser.execute_cdp_cmd("Storage.clearDataForOrigin", {"origin": site.url, "storageTypes": "all"})

@@ -75,8 +75,8 @@ def test_bad_choices_are_named_and_other_sites_make_none(site, reader):
 def test_follows_get_most_of_the_page_and_the_unfamiliar_some(news, reader):
     reader.do("follow", topic="technology")
     reader.do("follow", topic="Business")
-    for limit in 20, 1:
-        found = reader.run(limit=limit)[:100] if limit > 1 else reader.run(limit=3)[:100]
+    for limit in 20, 3:
+        found = reader.run(limit=limit)[:100]
         counts = topics_of(found)
         assert 35 <= counts["technology"] <= 50 and 35 <= counts["business"] <= 50 and len(counts) == 6
         reasons = collections.Counter(article["reason"]["kind"] for article in found)
@@ -149,13 +149,15 @@ def test_taste_follows_reading_and_then_a_change_of_it(site, news, reader):
 
 
 def test_breaking_news_comes_first(site, reader):
-    BREAKING
+    stories.cover(site, stories.FERRY[:2], 20)
+    stories.publish(site, [("Third", stories.FERRY[2], 1)] + [("Cook", stories.unrelated(n), 0, {"categories": ["food"]}) for n in range(9)])
+    story, = [story for story in stories.page(site)["stories"] if story["breaking"]]
     reader.do("follow", topic="food")
     first = reader.for_you()["articles"][0]
     assert first["reason"]["kind"] == "breaking" and first["story_id"] == story["id"]
 
 
-def test_it_falls_back_and_says_so(site, news, reader, configure):
+def test_it_falls_back_and_says_so(site, news, reader):
     reader.do("follow", topic="food")
     cursor = reader.for_you()["next_cursor"]
     busy = [cgi(site, "/for-you", {"HTTP_COOKIE": reader.cookie, "TIDINGS_LIMITS_PERSONAL_RATE": 1}).json() for _ in range(12)]
@@ -163,6 +165,8 @@ def test_it_falls_back_and_says_so(site, news, reader, configure):
 
     seen = ids(reader.for_you())
     site.postgres.stop()
+    site.app.stop()  # or an idle worker would still hold the secret of an earlier test
+    site.app.start()
     page = reader.for_you(cursor=cursor)
     assert (page["personalized"], page["fallback"], len(page["articles"])) == (False, "unavailable", 20)
     assert not set(ids(page)) & set(seen)

@@ -6,7 +6,7 @@ import feedparser
 
 from tests.support import articles
 from tests.support.sources import variables
-from tests.support.web import problem
+from tests.support.web import cgi, problem
 
 
 def search(site, q, **query):
@@ -94,11 +94,11 @@ def test_filters(site):
 def test_no_query_is_an_error(site):
     index(site, [{"title": "It's a \\ test", "summary": "ŉ ﷺ ½ ǆ"}])
     chance = random.Random(5)
-    pieces = [*"'\"\\!&|()<>-:*#%_, \0\u202e\u200c\u0301", "<->", " OR ", "a", "test", "北", "の", "ها", "ﷺ", "#p1", "9" * 70]
+    pieces = [*"'\"\\!&|()<>-:*#%_, \u202e\u200c\u0301", "<->", " OR ", "a", "test", "北", "の", "ها", "ﷺ", "#p1", "9" * 70]
     for q in ["".join(chance.choices(pieces, k=chance.randrange(12))) for _ in range(300)] + ["a " * 900, "北" * 400]:
         search(site, q)
-    for query in "", "q", "q=%ff%fe", "q=a&q=test", "q=%":
-        assert site.get(f"/search?{query}").status == 200
+    for query in "", "q", "q=%ff%fe", "q=a&q=test", "q=%", "q=a%00%0a":  # some web servers refuse these themselves
+        assert cgi(site, f"/search?{query}").status == 200
     assert found(site, "") == found(site, "!!") == []
 
 
