@@ -1,38 +1,25 @@
 """`make test`: runs the cmocka programs and pytest, or the tests with a given word in their name, and counts them.
 
-Whatever did not pass has failed: a skipped test, and a program that crashed or leaked after its last test."""
+Whatever did not pass has failed: a skipped test, and a program that crashed or leaked after its last test.
+End-to-end tests mostly wait, so a few processes share them, each with a stack of its own."""
+import concurrent.futures
+import json
 import os
+import pathlib
 import re
 import subprocess
 import sys
-
-import pytest
+import tempfile
 
 from conf.stack import CHECKOUT
 from tests.support.stack import BUILD, environment
 
 UNIT_SECONDS = 300
+WORKERS = int(os.environ.get("JOBS", min(len(os.sched_getaffinity(0)) + 1, 6)))
 
 
-class Tally:
-    """Also a pytest plugin."""
-
-    def __init__(self):
-        self.passed = set()
-        self.failed = set()
-
-    def pytest_collectreport(self, report):
-        if not report.passed:
-            self.failed.add(report.nodeid)
-
-    def pytest_runtest_logreport(self, report):
-        if not report.passed or hasattr(report, "wasxfail"):
-            self.failed.add(report.nodeid)
-        elif report.when == "call":
-            self.passed.add(report.nodeid)
-
-
-def run_unit_program(name, tally):
+def run_unit_program(name):
+    """Gives what to print, the tests that passed, and those that did not."""
     try:
         done = subprocess.run([BUILD / "unit" / name], env=environment({"CMOCKA_MESSAGE_OUTPUT": "STDOUT"}),
                               stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=UNIT_SECONDS, cwd=CHECKOUT)
@@ -42,26 +29,45 @@ def run_unit_program(name, tally):
     begun = re.findall(r"\[ RUN      \] (.+)", output)
     passed = re.findall(r"\[       OK \] (.+)", output)
     failed = set(begun) - set(passed) or (set() if finished and passed else {"the program as a whole"})
-    tally.passed |= {f"{name}::{test}::{number}" for number, test in enumerate(passed)}
-    tally.failed |= {f"{name}::{test}" for test in failed}
-    print(output if failed else f"{name}: {len(passed)} ok", flush=True)
+    return (output if failed else f"{name}: {len(passed)} ok",
+            {f"{name}::{test}::{number}" for number, test in enumerate(passed)}, {f"{name}::{test}" for test in failed})
+
+
+def run_share(folder, number, word):
+    """The same for one pytest process; see tests/support/share.py."""
+    tally = pathlib.Path(folder, f"tally-{number}.json")
+    env = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "SHARE_FOLDER": folder, "SHARE_TALLY": str(tally)}
+    with tempfile.TemporaryFile() as output:  # not a pipe, which a server that it left behind would hold open
+        subprocess.run([sys.executable, "-B", "-m", "pytest", "tests/e2e", "-qq", "-k", word, "-p", "tests.support.share"],
+                       env=env, cwd=CHECKOUT, stdout=output, stderr=subprocess.STDOUT)
+        output.seek(0)
+        printed = output.read().decode(errors="replace")
+    passed, failed = json.loads(tally.read_text()) if tally.exists() else ([], ["pytest itself"])
+    return printed if failed else "", set(passed), set(failed)
 
 
 def main(word=""):
-    tally = Tally()
-    for source in sorted((CHECKOUT / "tests/unit").glob("test_*.c")):
-        if word in source.stem:
-            run_unit_program(source.stem, tally)
+    units = [source.stem for source in sorted((CHECKOUT / "tests/unit").glob("test_*.c")) if word in source.stem]
+    passed, failed = set(), set()
+    with tempfile.TemporaryDirectory(prefix="tidings-shares-") as folder:
+        with concurrent.futures.ThreadPoolExecutor(WORKERS) as pool:
+            runs = [pool.submit(run_unit_program, name) for name in units]
+            runs += [pool.submit(run_share, folder, number, word) for number in range(WORKERS)]
+            shown = set()
+            for run in runs:
+                while not concurrent.futures.wait([run], timeout=2).done:
+                    for finished in sorted(set(pathlib.Path(folder).glob("*.done")) - shown):
+                        print(finished.read_text(), flush=True)
+                        shown.add(finished)
+                printed, its_passed, its_failed = run.result()
+                print(printed, end="\n" if printed else "", flush=True)
+                passed |= its_passed
+                failed |= its_failed
 
-    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    outcome = pytest.main([str(CHECKOUT / "tests/e2e"), "-q", "-k", word], plugins=[tally])
-    if outcome not in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED) and not tally.failed:
-        tally.failed.add(f"pytest itself, with exit status {int(outcome)}")
-
-    for test in sorted(tally.failed):
+    for test in sorted(failed):
         print("FAILED", test)
-    print(f"{len(tally.passed - tally.failed)} passed, {len(tally.failed)} failed")
-    return bool(tally.failed or not tally.passed)
+    print(f"{len(passed - failed)} passed, {len(failed)} failed")
+    return bool(failed or not passed)
 
 
 if __name__ == "__main__":

@@ -91,6 +91,10 @@ static enum status add_content(struct page *page, const void *context)
     const enum status st = add_stories(page, &cards, &rest.next_cursor);
     if (st == ST_UNAVAILABLE && !page->selection.cursor) /* stories need PostgreSQL, and the feed does not */
         return page_latest_add(page, context);
+    if (st == ST_NOT_FOUND && page->selection.cursor) { /* the ranking that it was part of is hours gone */
+        page_list_add_view(page, "top_stories", &cards, NULL);
+        return ST_OK;
+    }
     if (st != ST_OK)
         return st;
     if (!page->selection.cursor)

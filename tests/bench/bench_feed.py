@@ -34,7 +34,6 @@ def measure_all(stack: Stack) -> None:
     against_bare(stack, "/feed, all", ["/feed"], {}, at_least=0.35)
     against_bare(stack, f"/feed, {len(MIXED)} views in turn", MIXED, {}, at_least=0.35)
     against_bare(stack, "the same with gzip", MIXED, GZIP)
-    against_bare(stack, "/latest with gzip", ["/latest"], GZIP)
     for region in "all", archive.REGIONS[0]:
         first = f"/feed?region={region}"
         compare(f"cost of a page {DEPTH:,} deep over the first, {region}", Load(stack.port, [first]),

@@ -1,9 +1,12 @@
 -- For wrk: asks in turn for the paths in the file that its first argument names, from the one that the second gives,
--- and ends with a line of JSON. "ANY-CLIENT" in a header becomes another address in each request.
+-- and ends with a line of JSON. "ANY-CLIENT" in a header becomes another address in each request. A path may have
+-- a tab and a cookie after it.
 local heads, tails, turn = {}, {}, 0
 
 function init(args)
-    for path in io.lines(args[1]) do
+    for line in io.lines(args[1]) do
+        local path, cookie = line:match("^([^\t]*)\t?(.*)$")
+        if cookie ~= "" then wrk.headers["Cookie"] = cookie end
         local whole = wrk.format(nil, path)
         local head, tail = whole:match("^(.*)ANY%-CLIENT(.*)$")
         heads[#heads + 1] = head or whole

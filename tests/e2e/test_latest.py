@@ -41,12 +41,15 @@ def test_scrolling_recovers_from_a_failed_load(site, browser):
 def test_back_returns_to_the_same_place(site, browser, kept_in_memory):
     articles.add_series(site, 70, url=site.url + "/healthz")
     browser.get(site.url + "/latest")
-    if not kept_in_memory:  # a page that holds a lock is not kept
-        browser.execute_script("navigator.locks.request('kept', () => new Promise(() => {})); window.wasHere = true")
+    if not kept_in_memory:
+        browser.execute_script("window.wasHere = true")
     scroll_until(browser, lambda: len(headlines(browser)) >= 60)
     go(browser, ".card .headline", "Story 47")
     articles.add(site, title="Newer", age=-60)
-    browser.back()
+    steps = 0 if kept_in_memory else 8  # more pages than the browser keeps
+    for step in range(steps):
+        browser.get(f"{site.url}/about?{step}")
+    browser.execute_script("history.go(arguments[0])", -1 - steps)
 
     def is_centred():
         return browser.execute_script("const box = document.querySelector('.card[data-id=\"48\"]')?.getBoundingClientRect();"

@@ -102,7 +102,7 @@ def test_a_mute_holds_in_every_view_until_it_is_undone(site, news, browser, java
 
 def test_a_muted_publisher_gives_way_to_another_in_its_story(site, news):
     reader = Reader(site)
-    lead = stories.page(site)["stories"][1]["lead"]
+    lead = stories.page(site)["stories"][1]["articles"][0]
     reader.do("mute", publisher=lead["publisher"]["id"])
     front = reader.request("/")
     assert lead["publisher"]["name"] not in front.text and sum(title in front.text for title in BUDGET) == 2
@@ -150,8 +150,8 @@ def test_for_you_starts_from_a_few_topics_and_settings_show_it_all(site, news, b
     press(browser, ".chips button", "Politics")
     assert wait_until(lambda: browser.get_cookie("reader"), 10)
     go(browser, ".invitation .primary")
-    assert texts(browser, ".note")[0] == "Because you follow Politics"
-    go(browser, ".card .headline")
+    assert texts(browser, ".note") == ["Breaking news", "Because you follow Politics"]
+    go(browser, ".card:last-child .headline")
     browser.get(site.url + "/my/settings")
     assert wait_until(lambda: profile_of(site, browser)["opened_stories"] == [news[1]], 10)
     browser.find_element(By.CSS_SELECTOR, "#mute-list [name=word]").send_keys("Okonjo")
