@@ -28,12 +28,15 @@ class Load:
     worst_p99_ms: float = 0
 
     def __call__(self) -> float:
+        return self.run(SCRIPT)
+
+    def run(self, script: pathlib.Path, *arguments: str) -> float:
         with tempfile.NamedTemporaryFile("w") as paths:
             print(*self.paths, sep="\n", file=paths, flush=True)
             command = [find_program("wrk", "wrk"), "--threads=1", f"--connections={self.connections}",
-                       f"--duration={self.seconds}s", f"--script={SCRIPT}",
+                       f"--duration={self.seconds}s", f"--script={script}",
                        *(f"--header={name}: {value}" for name, value in self.headers.items()),
-                       f"http://{net.HOST}:{self.port}", "--", paths.name, str(self.replies)]
+                       f"http://{net.HOST}:{self.port}", "--", paths.name, str(self.replies), *arguments]
             output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
         result = json.loads(output.splitlines()[-1])
         self.replies += result["replies"]
