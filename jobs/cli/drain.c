@@ -1,10 +1,18 @@
 #include "jobs/cli/commands.h"
 #include "jobs/cli/job_options.h"
+#include "jobs/cli/likes.h"
 
 /* Each makes work only for those after it. `index` rolls up the clicks that `rank` reads, and then shows its work. */
 static cli_job *const jobs[] = {
-    cli_job_errands,           cli_job_ingest, cli_job_thumbs, cli_job_prune, cli_job_index_if_possible, cli_job_rank,
-    cli_job_index_if_possible, cli_job_send,
+    cli_job_errands,
+    cli_job_ingest,
+    cli_job_thumbs,
+    cli_job_prune,
+    cli_job_index_if_possible,
+    cli_job_likes,
+    cli_job_rank,
+    cli_job_index_if_possible,
+    cli_job_send,
 };
 
 static enum status drain(struct cli *cli)

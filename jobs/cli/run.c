@@ -14,7 +14,7 @@ enum { RESTART_PAUSE_MS = 2000, IDLE_PAUSE_MS = 60000, WATCH_EVERY_MS = 100, GRA
 
 struct schedule_line {
     const char *command;
-    const char *option; /* or NULL */
+    const char *more; /* its second word or an option; or NULL */
 };
 
 /* A process for each tier, so that a slow one delays no other. */
@@ -30,6 +30,7 @@ static const struct schedule_line schedule[] = {
     { "prune", NULL },
     { "send", NULL },
     { "errands", NULL },
+    { "likes", "sync" },
 };
 /* clang-format on */
 
@@ -47,8 +48,8 @@ static void start_child(const struct cli *cli, const struct schedule_line *line,
     if (pid == 0) {
         /* So that a second `run`, after this one is killed outright, does not find its jobs still at work. */
         if (prctl(PR_SET_PDEATHSIG, SIGTERM) == 0 && getppid() == parent)
-            execl("/proc/self/exe", program_invocation_name, line->command, "--follow", "--quiet", "--config", config,
-                  line->option, (char *)NULL);
+            execl("/proc/self/exe", program_invocation_name, "--config", config, line->command,
+                  line->more ? line->more : "--follow", "--quiet", line->more ? "--follow" : NULL, (char *)NULL);
         _exit(EXIT_NOT_STARTED);
     }
     if (pid < 0)

@@ -29,15 +29,20 @@ def as_cgi(reply: Reply) -> bytes:
 
 
 @contextlib.contextmanager
-def bare_copy(stack: Stack, paths: Sequence[str], headers: Mapping[str, str] | None = None) -> Iterator[int]:
-    """Yields a port that gives, in turn and byte for byte, what the stack gives for these paths."""
+def bare_serving(stack: Stack, replies: Sequence[Reply]) -> Iterator[int]:
+    """Yields a port that gives these in turn, byte for byte."""
     port = net.free_port()
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as running:
-        files = [pathlib.Path(folder, str(number)) for number in range(len(paths))]
-        for file, path in zip(files, paths):
-            file.write_bytes(as_cgi(stack.get(path, headers)))
+        files = [pathlib.Path(folder, str(number)) for number in range(len(replies))]
+        for file, reply in zip(files, replies):
+            file.write_bytes(as_cgi(reply))
         bare = Bare(stack, f"bare-{port}", files)
         for server in bare, Lighttpd(stack.private.state, f"bare-web-{port}", stack.env, port, bare):
             running.callback(server.stop)
             server.start()
         yield port
+
+
+def bare_copy(stack: Stack, paths: Sequence[str], headers: Mapping[str, str] | None = None):
+    """The same with what the stack gives for these paths."""
+    return bare_serving(stack, [stack.get(path, headers) for path in paths])

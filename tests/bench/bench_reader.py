@@ -66,7 +66,7 @@ def measure_for_you(stack: Stack) -> None:
     for path, cookie in zip(paths[:50], cookies):
         page = stack.get(path, {"Cookie": cookie}).json()
         assert page["personalized"] and len(page["articles"]) == 20
-    requests = [f"{path}\t{cookie}" for path, cookie in zip(paths, cookies)]
+    requests = [f"{path}\tCookie\t{cookie}" for path, cookie in zip(paths, cookies)]
     with bare_copy(stack, paths[:10], {"Cookie": cookies[0]}) as port:
         compare(f"/for-you over {PROFILES:,} profiles, against bare", Load(stack.port, requests), Load(port, requests), at_least=0.2)
 

@@ -1,13 +1,13 @@
 -- For wrk: asks in turn for the paths in the file that its first argument names, from the one that the second gives,
--- and ends with a line of JSON. "ANY-CLIENT" in a header becomes another address in each request. A path may have
--- a tab and a cookie after it.
+-- and ends with a line of JSON. "ANY-CLIENT" in a header becomes another address in each request. After a path,
+-- parted by tabs, may come a header's name and value, and a body to post.
 local heads, tails, turn = {}, {}, 0
 
 function init(args)
     for line in io.lines(args[1]) do
-        local path, cookie = line:match("^([^\t]*)\t?(.*)$")
-        if cookie ~= "" then wrk.headers["Cookie"] = cookie end
-        local whole = wrk.format(nil, path)
+        local path, name, value, body = line:match("^([^\t]*)\t?([^\t]*)\t?([^\t]*)\t?(.*)$")
+        if name ~= "" then wrk.headers[name] = value end
+        local whole = body == "" and wrk.format(nil, path) or wrk.format("POST", path, nil, body)
         local head, tail = whole:match("^(.*)ANY%-CLIENT(.*)$")
         heads[#heads + 1] = head or whole
         tails[#heads] = tail
