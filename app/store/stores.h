@@ -32,6 +32,9 @@ void stores_close(struct stores *stores);
 /* Probes whatever has stopped answering. Call it between requests: it may wait. */
 void stores_tend(struct stores *stores);
 
+/* Runs `read` on the replica and, if that fails or finds nothing, on the primary. */
+enum status stores_read(struct stores *stores, enum status (*read)(struct db *db, void *context), void *context);
+
 /* Whether a copy made at `made_ms`, by clock_now_ms(), may still be served as it is. */
 bool stores_is_fresh(const struct stores *stores, int64_t made_ms);
 
