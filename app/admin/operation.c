@@ -85,7 +85,7 @@ static const char *describe_input(const struct call *call)
         if (field->type == FIELD_FILE && call->file.len)
             value = arena_printf(call->arena, "%zu bytes", call->file.len);
         const bool clears = call->operation->method != HTTP_POST;
-        if (!value || field->type == FIELD_PASSWORD || (!*value && !clears))
+        if (!value || field->type == FIELD_PASSWORD || field->personal || (!*value && !clears))
             continue;
         value = field->type == FIELD_URL ? url_redact(call->arena, value) : value;
         value = utf8_line(call->arena, span_of(value), LONGEST_RECORDED_VALUE);

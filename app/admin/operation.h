@@ -35,6 +35,7 @@ struct field {
     int64_t min, max;           /* see the types */
     const char *const *choices; /* ended by NULL */
     const char *blank;          /* what a form calls no choice, or shows in an empty box */
+    bool personal;              /* kept out of the record of changes, which erasing a person does not reach */
 };
 
 /* Lists that end as they must. */
