@@ -23,6 +23,21 @@ OFFLINE = {"TIDINGS_FETCH_PUBLIC": "off", "TIDINGS_FETCH_ALLOW": "127.0.0.0/8", 
 # On a busy machine the usual limits would now and then send a request to another tier than the one that a test counts.
 PATIENT = {f"TIDINGS_{store}_TIMEOUT": "10" for store in ("DATABASE", "REDIS", "MEMCACHED")}
 # Most tests leave these empty, and looking is quicker than truncating.
+# TRUNCATE makes a new file for every table and index, which takes longer than most tests, so it is kept for large data.
+EMPTY = """SET lock_timeout = '20s'; SET synchronous_commit = off; SET session_replication_role = replica;
+DO $$ DECLARE
+    tables regclass[] := ARRAY(SELECT oid FROM pg_class WHERE relnamespace = 'public'::regnamespace AND relkind = 'r'
+                               AND relname <> 'schema_migration');
+    one regclass;
+BEGIN
+    IF (SELECT sum(pg_relation_size(name)) > 4e6 FROM unnest(tables) AS name) THEN
+        EXECUTE 'TRUNCATE ' || array_to_string(tables, ', ');
+    END IF;
+    FOR one IN SELECT name FROM unnest(tables) AS name WHERE pg_relation_size(name) > 0 LOOP
+        EXECUTE format('DELETE FROM %s', one);
+    END LOOP;
+    PERFORM setval(seqrelid, seqstart, false) FROM pg_sequence;
+END $$"""
 EMPTY_LIKES = """DO $$ BEGIN
     IF EXISTS (SELECT FROM entity UNION ALL SELECT FROM partner_version UNION ALL SELECT FROM command) THEN
         TRUNCATE vote, entity, standing, tally, partner_version, command, command_done;
@@ -147,9 +162,7 @@ class Stack:
         self._end_children()
         for part in self.postgres, self.redis, self.memcached, self.app, self.likes, self.web:
             part.start()
-        (tables,), = self.sql("SELECT string_agg(format('%I', tablename), ', ') FROM pg_tables "
-                              "WHERE schemaname = 'public' AND tablename <> 'schema_migration'")
-        self.sql(f"SET lock_timeout = '20s'; TRUNCATE {tables} RESTART IDENTITY")
+        self.sql(EMPTY)
         self.likes_sql(EMPTY_LIKES)
         self.private.state.remember("imported", [])
         self.redis.empty()
