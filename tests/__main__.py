@@ -38,8 +38,9 @@ def run_share(folder, number, word):
     tally = pathlib.Path(folder, f"tally-{number}.json")
     env = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "SHARE_FOLDER": folder, "SHARE_TALLY": str(tally)}
     with tempfile.TemporaryFile() as output:  # not a pipe, which a server that it left behind would hold open
-        subprocess.run([sys.executable, "-B", "-m", "pytest", "tests/e2e", "-qq", "-k", word, "-p", "tests.support.share"],
-                       env=env, cwd=CHECKOUT, stdout=output, stderr=subprocess.STDOUT)
+        subprocess.run(
+            [sys.executable, "-B", "-m", "pytest", "tests/e2e", "-qq", "-k", word, "-p", "tests.support.share"],
+            env=env, cwd=CHECKOUT, stdout=output, stderr=subprocess.STDOUT)
         output.seek(0)
         printed = output.read().decode(errors="replace")
     passed, failed = json.loads(tally.read_text()) if tally.exists() else ([], ["pytest itself"])

@@ -51,7 +51,8 @@ static void add_page_policy(const struct request *req, struct buf *out)
         buf_printf(
             out,
             "Content-Security-Policy: default-src 'none'; script-src 'self'%s; style-src 'self'; img-src 'self'%s; "
-            "connect-src 'self'%s; manifest-src 'self'; worker-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'\r\n"
+            "connect-src 'self'%s; manifest-src 'self'; worker-src 'self'; "
+            "base-uri 'none'; form-action 'self'; frame-ancestors 'none'\r\n"
             "Referrer-Policy: strict-origin-when-cross-origin\r\n",
             likes, pictures, likes);
 }

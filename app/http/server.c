@@ -38,9 +38,12 @@ static void print_help(const char *name)
 static enum status read_call(int argc, char **argv, struct call *call)
 {
     static const struct option options[] = {
-        { "config", required_argument, NULL, 'c' },  { "listen", required_argument, NULL, 'l' },
-        { "workers", required_argument, NULL, 'w' }, { "help", no_argument, NULL, 'h' },
-        { "version", no_argument, NULL, 'v' },       { "routes", no_argument, NULL, 'r' },
+        { "config", required_argument, NULL, 'c' },
+        { "listen", required_argument, NULL, 'l' },
+        { "workers", required_argument, NULL, 'w' },
+        { "help", no_argument, NULL, 'h' },
+        { "version", no_argument, NULL, 'v' },
+        { "routes", no_argument, NULL, 'r' },
         { 0 },
     };
     for (int option = 0; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {

@@ -51,9 +51,11 @@ def make_profiles(stack: Stack) -> list[str]:
         parts = b"".join(len(part).to_bytes(8, "big") + part for part in (b"reader", token))
         topics = chance.sample(archive.CATEGORIES[:-1], 5)
         publishers = [str(chance.randint(1, archive.PUBLISHERS)) for _ in range(9)]
-        rows.append((hashlib.sha256(parts).hexdigest()[:32], topics[:2], publishers[:1],
-                     topics + [f"#{id}" for id in publishers[1:]], sorted(chance.sample(range(200, 6000), 13), reverse=True)))
-        cookies.append(f"reader={token.decode()}.{base64.urlsafe_b64encode(hmac.digest(key, token, 'sha256')[:15]).decode()}")
+        rows.append(
+            (hashlib.sha256(parts).hexdigest()[:32], topics[:2], publishers[:1],
+             topics + [f"#{id}" for id in publishers[1:]], sorted(chance.sample(range(200, 6000), 13), reverse=True)))
+        cookies.append(
+            f"reader={token.decode()}.{base64.urlsafe_b64encode(hmac.digest(key, token, 'sha256')[:15]).decode()}")
     stack.sql("INSERT INTO reader (key, followed_topics, muted_publishers, taste_names, taste_weights) VALUES "
               + ", ".join(["%s"] * len(rows)), rows)
     return cookies
@@ -68,7 +70,8 @@ def measure_for_you(stack: Stack) -> None:
         assert page["personalized"] and len(page["articles"]) == 20
     requests = [f"{path}\tCookie\t{cookie}" for path, cookie in zip(paths, cookies)]
     with bare_copy(stack, paths[:10], {"Cookie": cookies[0]}) as port:
-        compare(f"/for-you over {PROFILES:,} profiles, against bare", Load(stack.port, requests), Load(port, requests), at_least=0.2)
+        compare(f"/for-you over {PROFILES:,} profiles, against bare", Load(stack.port, requests), Load(port, requests),
+                at_least=0.2)
 
 
 def run() -> None:
@@ -77,10 +80,12 @@ def run() -> None:
         for word, one_in in PLANTED.items():
             stack.sql("UPDATE article SET title = title || %s WHERE hashint8(id) %% %s = 0", (f" {word}", one_in))
         stack.sql("DELETE FROM task WHERE queue <> 'search'")
-        measure.report("indexing them for search and in Redis, seconds", measure.seconds(lambda: stack.cli("index", timeout=1800)))
+        measure.report("indexing them for search and in Redis, seconds",
+                       measure.seconds(lambda: stack.cli("index", timeout=1800)))
         stack.sql("VACUUM ANALYZE")
         stack.sql("CHECKPOINT")
         stack.popen("index", "--follow", "--quiet")
         measure_search(stack)
         measure_for_you(stack)
-        against_bare(stack, "the front page with gzip", [f"/?region={region}" for region in ["all", *archive.REGIONS]], GZIP, at_least=0.75)
+        against_bare(stack, "the front page with gzip", [f"/?region={region}" for region in ["all", *archive.REGIONS]],
+                     GZIP, at_least=0.75)

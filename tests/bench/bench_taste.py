@@ -32,7 +32,7 @@ class Simulated:
         for article in page:
             if self.chance.random() < self.odds(article):
                 self.reader.request(f"/article/{article['id']}", headers={"User-Agent": "Firefox"})
-                seconds = self.chance.randint(20, 200) if article["category"] in self.likes else self.chance.randint(0, 20)
+                seconds = self.chance.randint(*((20, 200) if article["category"] in self.likes else (0, 20)))
                 self.reader.do("signal", article=article["id"], kind="read", seconds=seconds)
         return page
 
@@ -53,7 +53,8 @@ def run() -> None:
             pages = [(reader, reader.visit()) for reader in readers]
             gains.append((sum(sum(map(reader.odds, page)) for reader, page in pages),
                           sum(sum(map(reader.odds, newest)) for reader in readers)))
-            shares.append(statistics.mean(article["category"] in reader.likes for reader, page in pages for article in page))
+            shares.append(
+                statistics.mean(article["category"] in reader.likes for reader, page in pages for article in page))
         ours, plain = map(sum, zip(*gains[VISITS - 4:VISITS]))
         measure.report("simulated clicks on a page of 20, over the chronological feed's", ours / plain,
                        f"visits {VISITS - 3} to {VISITS}", at_least=1)

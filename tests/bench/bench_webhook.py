@@ -19,8 +19,9 @@ def enrol(stack: Stack, urls: list[str]) -> list[tuple[str, str, str]]:
     stack.sql("INSERT INTO source (publisher_id, kind, url, url_key, site, settled, region) "
               "SELECT publisher_id, 'webhook', url, gen_random_uuid(), site, true, region FROM source; "
               "INSERT INTO webhook_secret SELECT id, 'whsec_' || md5(id::text) FROM source WHERE kind = 'webhook'")
-    return stack.sql("SELECT publisher.id, publisher.url, secret FROM webhook_secret JOIN source ON source.id = source_id "
-                     "JOIN publisher ON publisher.id = publisher_id")
+    return stack.sql(
+        "SELECT publisher.id, publisher.url, secret FROM webhook_secret JOIN source ON source.id = source_id "
+        "JOIN publisher ON publisher.id = publisher_id")
 
 
 def postings(publishers: list[tuple[str, str, str]]) -> list[tuple[str, str, str]]:
@@ -40,10 +41,12 @@ def run() -> None:
         assert {reply.status for reply in replies} == {202}
         stack.sql("CREATE SCHEMA kept; CREATE TABLE kept.burst AS SELECT * FROM task WHERE queue = 'inbox'")
         with bare_serving(stack, replies[:10]) as port:
-            compare("webhooks accepted durably, against bare", Load(stack.port, lines), Load(port, lines), at_least=0.25)
+            compare("webhooks accepted durably, against bare", Load(stack.port, lines), Load(port, lines),
+                    at_least=0.25)
 
         def timed(*command: str) -> float:
-            stack.sql("TRUNCATE article, listing, placement, outbox, task; UPDATE source SET body_key = NULL, fetched_at = NULL")
+            stack.sql("TRUNCATE article, listing, placement, outbox, task; "
+                      "UPDATE source SET body_key = NULL, fetched_at = NULL")
             if command[0] == "ingest":
                 stack.sql("INSERT INTO task (queue, subject, label, payload) "
                           "SELECT queue, subject, label, payload FROM kept.burst ORDER BY id")

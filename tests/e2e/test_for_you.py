@@ -20,8 +20,9 @@ def reader(site):
 def news(site):
     """Articles of six topics in turn, from three publishers, each a story of its own."""
     publishers = [articles.add_publisher(site, name) for name in ("First", "Second", "Third")]
-    articles.add_many(site, [{"age": 10 * n, "title": f"Item {n}", "categories": [TOPICS[n % 6]], "language": "en",
-                              "publisher_id": publishers[n // 6 % 3], "regions": ["GB"]} for n in range(900)], drain=False)
+    rows = [{"age": 10 * n, "title": f"Item {n}", "categories": [TOPICS[n % 6]], "language": "en", "regions": ["GB"],
+             "publisher_id": publishers[n // 6 % 3]} for n in range(900)]
+    articles.add_many(site, rows, drain=False)
     site.cli("index")
     return publishers
 
@@ -60,16 +61,17 @@ def test_bad_choices_are_named_and_other_sites_make_none(site, reader):
         assert words in problem(reader.post(action, **form), 400)
     problem(reader.post("save", article=7), 404)
     problem(reader.post("dance"), 404)
-    for headers in {"Sec-Fetch-Site": "cross-site"}, {"Sec-Fetch-Site": "same-site"}, {"Origin": "https://other.example"}, {"Origin": "null"}:
+    for headers in [{"Sec-Fetch-Site": "cross-site"}, {"Sec-Fetch-Site": "same-site"},
+                    {"Origin": "https://other.example"}, {"Origin": "null"}]:
         problem(reader.request("/profile/mute?topic=food", "POST", "", headers), 403)
     assert reader.cookie == ""
     for number in range(30):
         reader.do("mute", word=f"word{number}")
     assert "full at 30" in problem(reader.post("mute", word="more"), 400)
-    for back, place in {"latest?region=GB": "/latest?region=GB", "/evil.example": "/", "\\evil.example": "/", "a\r\nX: y": "/aX:%20y"}.items():
+    for back, place in [("latest?region=GB", "/latest?region=GB"), ("/evil.example", "/"), ("\\evil.example", "/"),
+                        ("a\r\nX: y", "/aX:%20y")]:
         reply = reader.request("/profile/learn", "POST", f"back={back}", {"Accept": "text/html"})
-        assert reply.status == 303 and not reply.headers["Location"].startswith(("//", "/\\")) and "X" not in reply.headers
-        assert back != "latest?region=GB" or reply.headers["Location"] == place
+        assert (reply.status, reply.headers["Location"]) == (303, place)
 
 
 def test_follows_get_most_of_the_page_and_the_unfamiliar_some(news, reader):
@@ -94,12 +96,14 @@ def test_followed_publishers_and_words_are_there_with_their_reason(site, news, r
     reader.do("follow", publisher=small)
     reader.do("follow", word="ferry")
     reasons = {article["title"]: article["reason"]["text"] for article in reader.for_you()["articles"]}
-    assert (reasons["Parish notes"], reasons["Ferries return"]) == ("Because you follow Small Paper", "Because you follow “ferry”")
+    assert (reasons["Parish notes"], reasons["Ferries return"]) == ("Because you follow Small Paper",
+                                                                    "Because you follow “ferry”")
 
 
 def test_mutes_and_languages_hold(site, news, reader):
-    articles.add_many(site, [{"title": "Volby v Praze", "language": "cs", "age": -5}, {"title": "Wahl", "language": "de", "age": -4},
-                             {"title": "北京地震", "age": -3}, {"title": "Unknown tongue", "age": -2}], drain=False)
+    articles.add_many(
+        site, [{"title": "Volby v Praze", "language": "cs", "age": -5}, {"title": "Wahl", "language": "de", "age": -4},
+               {"title": "北京地震", "age": -3}, {"title": "Unknown tongue", "age": -2}], drain=False)
     site.cli("index")
     for choice in {"topic": "food"}, {"publisher": news[1]}, {"word": "Praha"}, {"word": "地震"}, {"word": "items 7"}:
         reader.do("mute", **choice)
@@ -134,7 +138,8 @@ def test_taste_follows_reading_and_then_a_change_of_it(site, news, reader):
     reader.do("")
     open_all(reader, feed(site, category="food", limit=12)["articles"])
     found = reader.for_you(limit=50)["articles"]
-    assert topics_of(found)["food"] >= 35 and not set(ids({"articles": found})) & set(ids(feed(site, category="food", limit=12)))
+    assert topics_of(found)["food"] >= 35
+    assert not {article["id"] for article in found} & set(ids(feed(site, category="food", limit=12)))
     for article in feed(site, category="sports", limit=4)["articles"]:
         reader.do("signal", article=article["id"], kind="share")
         reader.do("signal", article=article["id"], kind="read", seconds=200)
@@ -150,7 +155,8 @@ def test_taste_follows_reading_and_then_a_change_of_it(site, news, reader):
 
 def test_breaking_news_comes_first(site, reader):
     stories.cover(site, stories.FERRY[:2], 20)
-    stories.publish(site, [("Third", stories.FERRY[2], 1)] + [("Cook", stories.unrelated(n), 0, {"categories": ["food"]}) for n in range(9)])
+    stories.publish(site, [("Cook", stories.unrelated(n), 0, {"categories": ["food"]}) for n in range(9)])
+    stories.publish(site, [("Third", stories.FERRY[2], 1)])
     story, = [story for story in stories.page(site)["stories"] if story["breaking"]]
     reader.do("follow", topic="food")
     first = reader.for_you()["articles"][0]
@@ -160,7 +166,8 @@ def test_breaking_news_comes_first(site, reader):
 def test_it_falls_back_and_says_so(site, news, reader):
     reader.do("follow", topic="food")
     cursor = reader.for_you()["next_cursor"]
-    busy = [cgi(site, "/for-you", {"HTTP_COOKIE": reader.cookie, "TIDINGS_LIMITS_PERSONAL_RATE": 1}).json() for _ in range(12)]
+    one_a_second = {"HTTP_COOKIE": reader.cookie, "TIDINGS_LIMITS_PERSONAL_RATE": 1}
+    busy = [cgi(site, "/for-you", one_a_second).json() for _ in range(12)]
     assert {page["fallback"] for page in busy} == {None, "busy"}
 
     seen = ids(reader.for_you())

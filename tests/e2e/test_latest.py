@@ -52,8 +52,9 @@ def test_back_returns_to_the_same_place(site, browser, kept_in_memory):
     browser.execute_script("history.go(arguments[0])", -1 - steps)
 
     def is_centred():
-        return browser.execute_script("const box = document.querySelector('.card[data-id=\"48\"]')?.getBoundingClientRect();"
-                                      "return box && box.top < innerHeight / 2 && box.bottom > innerHeight / 2")
+        return browser.execute_script(
+            "const box = document.querySelector('.card[data-id=\"48\"]')?.getBoundingClientRect();"
+            "return box && box.top < innerHeight / 2 && box.bottom > innerHeight / 2")
     assert wait_until(is_centred, 10) and headlines(browser)[:60] == numbered(0, 60)
     assert not browser.execute_script("return window.wasHere") and "Story 47" in texts(browser, ".read h2")
     scroll_until(browser, lambda: headlines(browser) == numbered(0, 70))

@@ -50,7 +50,8 @@ def test_pruning_takes_many_batches_and_passes_a_locked_row_by(site):
 
 
 def test_only_finished_tasks_are_pruned(site):
-    site.sql("INSERT INTO task (queue, subject, state, state_at) SELECT 'test', days, state, now() - days * interval '1 day' "
+    site.sql("INSERT INTO task (queue, subject, state, state_at) "
+             "SELECT 'test', days, state, now() - days * interval '1 day' "
              "FROM unnest('{ready,delayed,done,dead}'::text[]) AS state, unnest('{6,8,29}'::int[]) AS days")
     assert site.cli_json("prune")[0]["tasks"] == 3
     assert site.sql("SELECT state, subject FROM task WHERE state IN ('done', 'dead') ORDER BY 1, 2") == [
@@ -91,7 +92,8 @@ def test_blocking_pauses_the_sources_there_and_refuses_what_was_queued(site, web
 
 
 def test_what_is_no_domain_is_refused(site):
-    for typed, words in [("co.uk", "many owners"), ("https://example.org/2026/story", "is a page"), ("a b", "not a domain")]:
+    for typed, words in [("co.uk", "many owners"), ("https://example.org/2026/story", "is a page"),
+                         ("a b", "not a domain")]:
         done = site.cli("domain", "block", typed, check=False)
         assert done.returncode == 2 and words in done.stderr
     assert "not blocked" in site.cli("domain", "unblock", "example.org", check=False).stderr
@@ -113,7 +115,8 @@ def test_limits_cover_past_articles_in_every_form(site):
     assert lengths() == [0, 0] and shown(site, "media") == [[], []]
     assert all("goes on" not in site.get(path).text for path in ("/latest", "/feed.rss", "/feed.atom", "/feed.json"))
     later = articles.add_publisher(site, "Third")
-    assert site.cli_json("limit", "--publisher", later) == [{"id": str(later), "limit": "full", "in_force": "headlines"}]
+    assert site.cli_json("limit", "--publisher", later) == [
+        {"id": str(later), "limit": "full", "in_force": "headlines"}]
     site.cli("limit", "full")
     assert lengths() == [short, full]
     assert site.cli("limit", "some", check=False).returncode == 2

@@ -73,9 +73,10 @@ def test_relevance_prefers_the_title_and_words_that_stand_together(site):
 
 def test_filters(site):
     first, second = articles.add_publisher(site), articles.add_publisher(site, "Second")
-    index(site, [{"title": "News a", "regions": ["US-VT"], "categories": ["sports"], "publisher_id": first},
-                 {"title": "News b", "regions": ["GB"], "categories": ["world", "sports"], "publisher_id": second, "age": 86400},
-                 {"title": "News c", "regions": ["US"], "publisher_id": second, "age": 3 * 86400}])
+    rows = [("a", "US-VT", ["sports"], first, 0), ("b", "GB", ["world", "sports"], second, 1),
+            ("c", "US", [], second, 3)]
+    index(site, [{"title": f"News {letter}", "regions": [region], "categories": categories, "publisher_id": publisher,
+                  "age": days * 86400} for letter, region, categories, publisher, days in rows])
     for query, letters in [({"region": "us"}, "ac"), ({"region": "US-VT"}, "a"), ({"category": "sports"}, "ab"),
                            ({"publisher": second}, "bc"), ({"from": "2026-01-14"}, "ab"), ({"to": "2026-01-14"}, "bc"),
                            ({"from": "2026-01-14T12:00:00Z", "to": "2026-01-14T12:00:00Z"}, "b"),
@@ -86,18 +87,20 @@ def test_filters(site):
     cursor = search(site, "news", limit=1)["next_cursor"]
     assert "cursor" in problem(site.get(f"/search?q=other&cursor={cursor}"), 400)
 
-    assert [e.title for e in feedparser.parse(site.get("/search.rss?q=news&category=sports").body).entries] == ["News a", "News b"]
-    assert [e.title for e in feedparser.parse(site.get(f"/publisher/{second}.rss").body).entries] == ["News b", "News c"]
+    for path, letters in ("/search.rss?q=news&category=sports", "ab"), (f"/publisher/{second}.rss", "bc"):
+        assert [entry.title[-1] for entry in feedparser.parse(site.get(path).body).entries] == list(letters)
     problem(site.get("/publisher/99.rss"), 404)
 
 
 def test_no_query_is_an_error(site):
     index(site, [{"title": "It's a \\ test", "summary": "ŉ ﷺ ½ ǆ"}])
     chance = random.Random(5)
-    pieces = [*"'\"\\!&|()<>-:*#%_, \u202e\u200c\u0301", "<->", " OR ", "a", "test", "北", "の", "ها", "ﷺ", "#p1", "9" * 70]
+    pieces = [
+        *"'\"\\!&|()<>-:*#%_, \u202e\u200c\u0301", "<->", " OR ", "a", "test", "北", "の", "ها", "ﷺ", "#p1", "9" * 70
+    ]
     for q in ["".join(chance.choices(pieces, k=chance.randrange(12))) for _ in range(300)] + ["a " * 900, "北" * 400]:
         search(site, q)
-    for query in "", "q", "q=%ff%fe", "q=a&q=test", "q=%", "q=a%00%0a":  # some web servers refuse these themselves
+    for query in "", "q", "q=%ff%fe", "q=a&q=test", "q=%", "q=a%00%0a":  # some web servers refuse these first
         assert cgi(site, f"/search?{query}").status == 200
     assert found(site, "") == found(site, "!!") == []
 

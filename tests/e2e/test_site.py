@@ -4,6 +4,7 @@ import gzip
 import io
 import re
 import xml.etree.ElementTree
+from xml.sax.saxutils import escape
 
 import feedparser
 import PIL.Image
@@ -14,7 +15,7 @@ from selenium.webdriver.common.keys import Keys
 
 from conf.stack import CHECKOUT
 from conf.stack.process import wait_until
-from tests.support import articles, axe, stories
+from tests.support import axe, stories
 from tests.support.browser import emulate
 from tests.support.pages import follow, go, headlines, press, texts
 from tests.support.publisher import item, rss
@@ -53,7 +54,8 @@ def test_top_stories_lead_to_full_coverage_and_publishers(site, news, browser):
     assert [title in FERRY for title in headlines(browser)] == [True, False]
     assert len(texts(browser, ".large .brief")) == 2 and "Subscription" in texts(browser, ".flag")
     picture = browser.find_element(By.CSS_SELECTOR, ".large img")
-    assert wait_until(lambda: picture.get_property("naturalWidth"), 10) and "600x400" in picture.get_property("currentSrc")
+    assert wait_until(lambda: picture.get_property("naturalWidth"), 10)
+    assert "600x400" in picture.get_property("currentSrc")
     follow(browser, "4 outlets")
     assert texts(browser, ".timeline h2") == FERRY[2::-1]
     assert texts(browser, ".copies summary") == ["The same text at 1 other outlet"]
@@ -94,7 +96,8 @@ def test_a_mute_holds_in_every_view_until_it_is_undone(site, news, browser, java
     browser.get(site.url + "/publisher/1")
     (press if javascript else go)(browser, ".heading button", "Follow")
     assert wait_until(lambda: profile_of(site, browser)["followed"]["publishers"] == ["1"], 10)
-    for path in "/", "/latest", "/my/news", "/my/following", "/publisher/1", "/results?q=ferry+OR+budget", f"/story/{news[0]}":
+    for path in ["/", "/latest", "/my/news", "/my/following", "/publisher/1", "/results?q=ferry+OR+budget",
+                 f"/story/{news[0]}"]:
         browser.get(site.url + path)
         shown = texts(browser, ".headline")
         assert not set(shown) & set(FERRY) and bool(shown) != path.startswith("/story"), path
@@ -131,7 +134,8 @@ def test_a_choice_that_fails_is_taken_back(site, news, browser):
     browser.get(site.url + "/latest")
     site.app.stop()
     press(browser, ".save")
-    assert wait_until(lambda: "did not work" in texts(browser, ".toast")[0], 20) and not texts(browser, "[aria-pressed=true]")
+    assert wait_until(lambda: "did not work" in texts(browser, ".toast")[0], 20)
+    assert not texts(browser, "[aria-pressed=true]")
 
 
 def test_a_story_that_was_read_is_dimmed_until_it_grows(site, news, browser):
@@ -175,7 +179,8 @@ def test_for_you_starts_from_a_few_topics_and_settings_show_it_all(site, news, b
     assert not browser.get_cookie("reader") and site.sql("SELECT count(*) FROM reader") == [(0,)]
 
 
-@pytest.mark.parametrize("width, dark, language", [(360, True, "Русский"), (1400, False, "English"), (360, False, "فارسی")])
+@pytest.mark.parametrize("width, dark, language", [(360, True, "Русский"), (1400, False, "English"),
+                                                   (360, False, "فارسی")])
 def test_every_page_is_accessible_and_fits(site, news, browser, width, dark, language):
     emulate(browser, width=width, dark=dark)
     browser.get(site.url + "/about")
@@ -188,8 +193,9 @@ def test_every_page_is_accessible_and_fits(site, news, browser, width, dark, lan
         browser.get(site.url + path)
         axe.check_page(browser)
         if path == "/my/saved":
-            browser.execute_async_script("fetch('/profile/follow?topic=travel', {method: 'POST'})"
-                                         ".then(() => fetch('/profile/save?article=1', {method: 'POST'})).then(arguments[0])")
+            browser.execute_async_script(
+                "fetch('/profile/follow?topic=travel', {method: 'POST'})"
+                ".then(() => fetch('/profile/save?article=1', {method: 'POST'})).then(arguments[0])")
     browser.get(site.url + "/nothing")
     assert (axe.findings(browser), axe.sideways_scroll(browser)) == ([], 0)
 
@@ -197,7 +203,9 @@ def test_every_page_is_accessible_and_fits(site, news, browser, width, dark, lan
 def test_catalogues_have_the_same_strings():
     def read(path):
         entries = re.findall(r"(?m)^(\S+) = (.*)$", path.read_text("utf-8"))
-        return {key: text.count("%s") for key, text in entries if not re.match(r"region_[A-Z]|language_..$|\w+_few$", key)}
+        return {
+            key: text.count("%s") for key, text in entries if not re.match(r"region_[A-Z]|language_..$|\w+_few$", key)
+        }
 
     for english in (CHECKOUT / "app/site/strings").glob("*.en.txt"):
         for language in "cs", "fa", "ru":
@@ -207,7 +215,8 @@ def test_catalogues_have_the_same_strings():
 
 def test_a_browsers_language_is_spoken_and_never_shared(site, news):
     czech = site.get("/?region=GB", {"Accept-Language": "de, cs;q=0.8, en;q=0.5"})
-    assert all(words in czech.text for words in ("Hlavní zprávy", "Spojené království", "4 zdroje", "přeloženy strojově"))
+    assert all(words in czech.text
+               for words in ("Hlavní zprávy", "Spojené království", "4 zdroje", "přeloženy strojově"))
     assert czech.headers["Cache-Control"].startswith("private")
     english = site.get("/?region=GB")
     assert "Top stories" in english.text and english.headers["Cache-Control"].startswith("public")
@@ -216,22 +225,27 @@ def test_a_browsers_language_is_spoken_and_never_shared(site, news):
 def test_the_operator_makes_it_their_own(site, news, browser):
     logo = io.BytesIO()
     PIL.Image.new("RGB", (512, 512), "navy").save(logo, "PNG")
-    options = {"name": HOSTILE, "colour": "#ffee00", "regions": "DE GB", "logo": base64.b64encode(logo.getvalue()).decode(),
-               "logo_tag": "1", "about": f"# Who\nWe are\nat https://harbour.example/us.\n\n{HOSTILE}", "privacy": "Ours."}
+    options = {
+        "name": HOSTILE, "colour": "#ffee00", "regions": "DE GB", "logo": base64.b64encode(logo.getvalue()).decode(),
+        "logo_tag": "1", "about": f"# Who\nWe are\nat https://harbour.example/us.\n\n{HOSTILE}", "privacy": "Ours."
+    }
     site.sql("INSERT INTO site_option SELECT * FROM unnest(%s, %s)", (list(options), list(options.values())))
     site.cli("drain")
     for dark in False, True:
         emulate(browser, dark=dark)
         browser.get(site.url + "/latest")
         axe.check_page(browser)
-    assert texts(browser, ".brand") == [HOSTILE] and texts(browser, ".regions a") == ["All regions", "Germany", "United Kingdom"]
+    assert texts(browser, ".brand") == [HOSTILE]
+    assert texts(browser, ".regions a") == ["All regions", "Germany", "United Kingdom"]
     assert browser.find_element(By.CSS_SELECTOR, ".brand img").get_property("naturalWidth") == 512
-    assert browser.find_element(By.CSS_SELECTOR, ".menu [aria-current]").value_of_css_property("color") == "rgba(255, 238, 0, 1)"
+    current = browser.find_element(By.CSS_SELECTOR, ".menu [aria-current]")
+    assert current.value_of_css_property("color") == "rgba(255, 238, 0, 1)"
     follow(browser, "About")
     assert texts(browser, ".prose > *")[:3] == ["Who", "We are at https://harbour.example/us.", HOSTILE]
     assert texts(browser, ".prose a") == ["https://harbour.example/us"]
     follow(browser, "Privacy")
-    assert texts(browser, ".prose > p")[0] == "Ours." and texts(browser, ".prose dt") == ["region", "language", "reader"]
+    assert texts(browser, ".prose > p")[0] == "Ours."
+    assert texts(browser, ".prose dt") == ["region", "language", "reader"]
 
 
 def test_it_can_be_installed_found_and_previewed(site, news, browser):
@@ -244,12 +258,15 @@ def test_it_can_be_installed_found_and_previewed(site, news, browser):
     assert content("[property='og:title']") in FERRY and site.get(content("[property='og:image']")).status == 200
     assert content("link[rel=alternate]", "href") == f"{site.url}/story/{news[0]}.rss"
     assert f"Sitemap: {site.url}/sitemap.xml" in site.get("/robots.txt").text
-    listed = [node.text for node in xml.etree.ElementTree.fromstring(site.get("/sitemap.xml").body).findall("{*}url/{*}loc")]
+    listed = [
+        node.text for node in xml.etree.ElementTree.fromstring(site.get("/sitemap.xml").body).findall("{*}url/{*}loc")
+    ]
     assert f"{site.url}/story/{news[1]}" in listed and all(site.get(url).status == 200 for url in listed)
 
 
 def test_the_front_page_is_light(site, browser):
-    stories.publish(site, [(f"Paper {n % 9}", stories.unrelated(n), n, {"summary": f"{stories.unrelated(n + 99)} " * 9}) for n in range(40)])
+    stories.publish(site, [(f"Paper {n % 9}", stories.unrelated(n), n, {"summary": f"{stories.unrelated(n + 99)} " * 9})
+                           for n in range(40)])
     browser.get(site.url)
     loaded = browser.execute_script("return performance.getEntriesByType('resource').map(entry => entry.name)")
     sizes = [len(gzip.compress(site.get(url).body)) for url in [site.url + "/"] + loaded if "graphql" not in url]
@@ -258,16 +275,19 @@ def test_the_front_page_is_light(site, browser):
 
 def test_a_hostile_publisher_is_text_everywhere(site, web, browser):
     hostile = f"\u202e{HOSTILE}".replace("<", "&lt;")
-    feed = rss([item(f"https://evil.example/{n}?a=\"'><b>", f"{hostile} ferry", summary=hostile * 2) for n in (1, 2)],
-               "https://evil.example/", hostile).replace(b"<link>https://evil.example/1", b"<author>&lt;b&gt;</author><link>https://evil.example/1")
+    items = [item(f"https://evil.example/{n}?a=\"'><b>", f"{hostile} ferry", summary=hostile * 2)
+             .replace("<link>", f"<author>{escape(hostile)}</author><link>") for n in (1, 2)]
+    feed = rss(items, "https://evil.example/", hostile)
     publisher = add(site, web.serve("/feed", feed))["id"]
     site.cli("publisher", "set", publisher, "--name", f"\u202e{HOSTILE}")
     poll(site)
     site.cli("drain")
     browser.get(site.url)
-    browser.execute_async_script("Promise.all(['follow?publisher=1'].map(a => fetch('/profile/' + a, {method: 'POST'})))"
-                                 ".then(() => fetch('/profile/save?article=1', {method: 'POST'})).then(arguments[0])")
-    for path in "/", "/latest", "/story/1", "/publisher/1", "/my/news", "/my/following", "/my/saved", "/my/settings", "/results?q=ferry":
+    browser.execute_async_script(
+        "fetch('/profile/follow?publisher=1', {method: 'POST'})"
+        ".then(() => fetch('/profile/save?article=1', {method: 'POST'})).then(arguments[0])")
+    for path in ["/", "/latest", "/story/1", "/publisher/1", "/my/news", "/my/following", "/my/saved", "/my/settings",
+                 "/results?q=ferry"]:
         browser.get(site.url + path)
         shown = browser.execute_script("return document.body.textContent + document.title")
         assert HOSTILE in shown and "\u202e" not in shown and not texts(browser, "body script, img[onerror], b"), path

@@ -43,7 +43,8 @@ def test_a_posted_article_has_its_fields_and_a_receipt(site, courier):
     article, = feed(site, region="GB", category="travel")["articles"]
     assert [article[field] for field in ("title", "summary", "author", "url", "published_at", "language")] == [
         "Ferry & bus return", "After a year.", "City desk", courier.url("/ferry"), "2026-01-15T12:30:00Z", "en-GB"]
-    assert site.sql("SELECT image_url, content FROM article") == [(courier.url("/ferry.jpg"), "Only for the classifier")]
+    assert site.sql("SELECT image_url, content FROM article") == [
+        (courier.url("/ferry.jpg"), "Only for the classifier")]
     assert site.get(receipt).json()["items"] == [{"url": article["url"], "fate": "added", "id": article["id"]}]
     assert "no such receipt" in problem(site.get(receipt[:-1] + "."), 404)
 
@@ -94,7 +95,8 @@ def test_strangers_are_refused(site, web, courier):
 
 def test_rotation_overlaps_and_revoking_does_not(site, courier):
     def works(secret):
-        return courier.post({"url": courier.url("/a"), "title": "A"}, {"Authorization": f"Bearer {secret}"}).status == 202
+        return courier.post({"url": courier.url("/a"), "title": "A"},
+                            {"Authorization": f"Bearer {secret}"}).status == 202
 
     def secret(*options):
         return site.cli_json("publisher", "secret", courier.id, *options)[0]["secret"]
@@ -227,8 +229,10 @@ def test_a_push_that_cannot_be_stored_waits_for_a_person_and_stops_nobody(site, 
     rival = Poster(site, web, "rival.localhost")
     site.sql("ALTER TABLE article ADD CONSTRAINT trouble CHECK (title <> 'Trouble')")
     try:
-        receipts = [poster.post({"url": poster.url(f"/{title}"), "title": title}).json()["status_url"]
-                    for poster, title in [(courier, "Before"), (courier, "Trouble"), (courier, "After"), (rival, "Other")]]
+        receipts = [
+            poster.post({"url": poster.url(f"/{title}"), "title": title}).json()["status_url"]
+            for poster, title in [(courier, "Before"), (courier, "Trouble"), (courier, "After"), (rival, "Other")]
+        ]
         site.cli("drain")
         assert sorted(titles(site)) == ["Before", "Other"]
         site.sql("UPDATE task SET attempts = 7, state_at = now() WHERE queue = 'inbox' AND state = 'delayed'")

@@ -6,8 +6,9 @@ from conf.stack.process import wait_until
 
 def texts(browser, selector):
     """Of those that are not hidden."""
-    return browser.execute_script("return [...document.querySelectorAll(arguments[0])]"
-                                  ".filter(node => !node.closest('[hidden]')).map(node => node.textContent.trim())", selector)
+    return browser.execute_script(
+        "return [...document.querySelectorAll(arguments[0])]"
+        ".filter(node => !node.closest('[hidden]')).map(node => node.textContent.trim())", selector)
 
 
 def headlines(browser):
@@ -23,7 +24,8 @@ def scroll_until(browser, condition):
 
 def press(browser, selector, text=""):
     """The first that shows and has the text."""
-    control = next(found for found in browser.find_elements(By.CSS_SELECTOR, selector) if found.is_displayed() and text in found.text)
+    control = next(found for found in browser.find_elements(By.CSS_SELECTOR, selector)
+                   if found.is_displayed() and text in found.text)
     browser.execute_script("arguments[0].scrollIntoView({block: 'center'})", control)
     control.click()
 

@@ -17,7 +17,7 @@ function send(action, choice) {
         const options = { method: "POST", keepalive: true, signal: AbortSignal.timeout(TIMEOUT) };
         const reply = await fetch(`${root}profile/${action}?${choice}`, options).catch(() => null);
         const body = await reply?.json().catch(() => null);
-        if (!reply?.ok) throw new Error(reply?.status === 400 ? body?.detail : text("failed"));
+        if (!reply?.ok) throw new Error(reply?.status === 400 ? body?.detail: text("failed"));
         document.body.toggleAttribute("data-learns", body?.learns);
     });
     last = request.catch(() => {});
@@ -55,7 +55,7 @@ async function choose(action, choice, isOn) {
         if (isOn && message) tell(text(message), () => choose(action, choice, false));
     } catch (error) {
         show(action, choice, !isOn);
-        tell(error instanceof Error ? error.message : text("failed"));
+        tell(error instanceof Error ? error.message: text("failed"));
     }
 }
 
@@ -72,7 +72,8 @@ function takeOver(event) {
     menu?.querySelector("summary")?.focus();
     choose(action, choice, !off);
     if (card instanceof HTMLElement && card.hidden) {
-        const next = all(document, ".card:not([hidden])").find((other) => card.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING);
+        const next = all(document, ".card:not([hidden])")
+                         .find((other) => card.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING);
         next?.querySelector("a")?.focus({ preventScroll: true });
     }
 }
@@ -105,6 +106,7 @@ export function watchChoices() {
         const region = around(event.target, ".regions a");
         const keeps = document.querySelector(".regions [formaction]");
         if (keeps && region instanceof HTMLAnchorElement)
-            fetch(`${root}region?region=${new URL(region.href).searchParams.get("region")}`, { method: "POST", keepalive: true, redirect: "manual" });
+            fetch(`${root}region?region=${new URL(region.href).searchParams.get("region")}`,
+                  { method: "POST", keepalive: true, redirect: "manual" });
     });
 }

@@ -8,7 +8,8 @@ const enabled = /** @type {HTMLInputElement} */ (help.querySelector("input"));
 function move(step) {
     const cards = all(document, ".card:not([hidden])");
     const current = around(document.activeElement, ".card");
-    const next = current ? cards[cards.indexOf(current) + step] : cards.find((card) => card.getBoundingClientRect().top >= 0);
+    const next =
+        current ? cards[cards.indexOf(current) + step] : cards.find((card) => card.getBoundingClientRect().top >= 0);
     next?.querySelector("a")?.focus({ preventScroll: true });
     next?.scrollIntoView({ block: "center" });
 }
@@ -47,8 +48,10 @@ function onKey(event) {
         closeMenus(() => true);
     }
     // On a Russian or Persian keyboard, the key in the same place.
-    const key = event.key.length === 1 && event.key > "\u024f" ? event.code.replace("Key", "").toLowerCase() : event.key;
-    const isTaken = event.ctrlKey || event.metaKey || event.altKey || around(event.target, "input, select, textarea, dialog");
+    const key =
+        event.key.length === 1 && event.key > "\u024f" ? event.code.replace("Key", "").toLowerCase() : event.key;
+    const isTaken =
+        event.ctrlKey || event.metaKey || event.altKey || around(event.target, "input, select, textarea, dialog");
     if (isTaken || !enabled.checked || !Object.hasOwn(shortcuts, key)) return;
     event.preventDefault();
     shortcuts[key](around(document.activeElement, ".card"));
@@ -61,6 +64,7 @@ export function watchKeys() {
     document.addEventListener("keydown", onKey);
     for (const name of ["click", "focusin"])
         document.addEventListener(name, (event) => {
-            if (event.target !== document.body || name === "click") closeMenus((menu) => !event.composedPath().includes(menu));
+            if (event.target !== document.body || name === "click")
+                closeMenus((menu) => !event.composedPath().includes(menu));
         });
 }

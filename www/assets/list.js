@@ -118,7 +118,8 @@ function keepPlace(list, more) {
  * @param {HTMLElement} list
  */
 function announceNews(list) {
-    const notice = Object.assign(document.createElement("a"), { className: "news button primary", href: location.href });
+    const notice =
+        Object.assign(document.createElement("a"), { className: "news button primary", href: location.href });
     /** @param {ParentNode} parent */
     const times = (parent) => all(parent, ".cards time").map((time) => time.getAttribute("datetime") ?? "");
 
@@ -129,8 +130,10 @@ function announceNews(list) {
         // One that has only moved up from further down is no news.
         const [oldest = ""] = times(document).sort();
         const isComplete = !document.querySelector(NEXT_LINK);
-        const count = all(page ?? list, ".cards > .card")
-            .filter((card) => !known.has(card.dataset.id) && (isComplete || (card.querySelector("time")?.dateTime ?? "") >= oldest)).length;
+        /** @param {HTMLElement} card */
+        const isRecent = (card) => isComplete || (card.querySelector("time")?.dateTime ?? "") >= oldest;
+        const cards = all(page ?? list, ".cards > .card");
+        const count = cards.filter((card) => !known.has(card.dataset.id) && isRecent(card)).length;
         if (!count) return;
         notice.textContent = `${text("newArticles")}: ${count.toLocaleString(document.documentElement.lang)}`;
         list.before(notice);

@@ -25,11 +25,13 @@ export function markRead(parent) {
     for (const card of all(parent, ".card, .aside .brief")) {
         // After a merge the story has another id, but that of the article which began it is still here.
         const at = stories.get(card.dataset.story ?? "") ?? stories.get(card.dataset.id ?? "");
-        const hasGrown = at !== undefined && Date.parse(card.dataset.latest ?? card.querySelector("time")?.dateTime ?? "") > at;
+        const hasGrown =
+            at !== undefined && Date.parse(card.dataset.latest ?? card.querySelector("time")?.dateTime ?? "") > at;
         card.classList.toggle("read", at !== undefined && !hasGrown);
         card.querySelector(".fresh")?.remove();
         if (hasGrown) {
-            const flag = Object.assign(document.createElement("span"), { className: "flag fresh", textContent: text("newCoverage") });
+            const flag = Object.assign(document.createElement("span"),
+                                       { className: "flag fresh", textContent: text("newCoverage") });
             card.querySelector(".byline")?.append(flag);
         }
     }
@@ -42,7 +44,8 @@ export function markRead(parent) {
  */
 export function signal(article, kind, seconds = 0) {
     if (article && "learns" in document.body.dataset)
-        navigator.sendBeacon(`${root}profile/signal?${new URLSearchParams({ article, kind, seconds: String(seconds) })}`);
+        navigator.sendBeacon(
+            `${root}profile/signal?${new URLSearchParams({ article, kind, seconds: String(seconds) })}`);
 }
 
 /** @param {MouseEvent} event */
@@ -69,7 +72,8 @@ export function watchReading() {
     document.addEventListener("click", noteClick);
     document.addEventListener("auxclick", noteClick);
     document.addEventListener("tidings-like", (event) => {
-        if (event instanceof CustomEvent && event.detail.liked) signal(around(event.target, ".card")?.dataset.id, "like");
+        if (event instanceof CustomEvent && event.detail.liked)
+            signal(around(event.target, ".card")?.dataset.id, "like");
     });
     addEventListener("pageshow", (event) => event.persisted && noteReturn());
     noteReturn();

@@ -10,7 +10,8 @@ function revealSection() {
     const menu = document.querySelector(".menu");
     const current = menu?.querySelector("[aria-current]")?.getBoundingClientRect();
     if (menu && current)
-        menu.scrollBy(current.left - (menu.clientWidth - current.width) / 2, current.bottom + 5 * current.height - innerHeight);
+        menu.scrollBy(current.left - (menu.clientWidth - current.width) / 2,
+                      current.bottom + 5 * current.height - innerHeight);
 }
 
 showAges(document);
