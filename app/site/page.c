@@ -171,7 +171,6 @@ enum status page_serve(struct page *page, const char *key, page_author *author, 
     buf_add_span(&whole_key, req->path);
     buf_add_text(&whole_key, page->region_is_inferred ? " private " : " public ");
     buf_add_text(&whole_key, page->words->language);
-    buf_add(&whole_key, &page->look->version, sizeof page->look->version);
     listing_add_key(&whole_key, &page->selection);
     buf_add_text(&whole_key, key);
     const struct page_recipe recipe = { buf_span(&whole_key), key || listing_is_often_unique(&page->selection), draft,

@@ -25,8 +25,6 @@ enum status site_look_read(struct db *db, struct arena *arena, struct site_look 
         .privacy = row_text(&row, "privacy"),
         .logo_tag = row_text(&row, "logo_tag"),
     };
-    for (size_t i = 0; i < row.width; i++)
-        out->version = hash_quick(row.cells[i].data ? row.cells[i] : span_of(NULL), out->version + 1);
     return arena_status(arena);
 }
 

@@ -16,7 +16,6 @@ struct site_look {
     const char *about;        /* plain text: a blank line starts a paragraph, and "# " a heading */
     const char *privacy;      /* the same, shown above our own account of cookies and data */
     const char *logo_tag;     /* changes with the logo */
-    uint64_t version;         /* changes with any of these */
 };
 
 /* A copy that is as fresh as a page is, and lasts until the next call. In an outage it is the last one read, or else

@@ -20,7 +20,7 @@ def store_some(site):
 
 def usual_answers(site):
     """What a spread of requests must be answered with."""
-    paths = ["/", "/latest?region=GB", "/feed.atom?region=US", "/feed?region=JP", "/feed?region=all&page=3"]
+    paths = ["/latest", "/latest?region=GB", "/feed.atom?region=US", "/feed?region=JP", "/feed?region=all&page=3"]
     cursor = ""
     for _ in range(5):
         paths.append(f"/feed?region=all&cursor={cursor}")
@@ -78,7 +78,7 @@ def test_without_postgres_the_whole_cached_depth_is_served_and_the_rest_is_503(s
         cursor = reply.json()["next_cursor"]
     assert seen == stored[:2000]
     assert feed(site, category="general", page=100)["total_pages"] == 100
-    assert site.get(f"/article/{stored[1999]}").status == 302
+    assert site.get(f"/article/{stored[1999]}").status == 302 and "Story 0" in site.get("/").text
     for refused in reply, site.get(f"/article/{stored[2000]}"):
         assert problem(refused, 503) and refused.headers["Retry-After"]
     assert site.get("/readyz").json() == {"status": "degraded"}
@@ -133,7 +133,7 @@ def test_a_full_redis_goes_on_serving(site, configure):
 def test_with_only_memcached_left_its_pages_are_served_however_old(site, configure):
     configure(web_page_ttl=0.05)
     store_some(site)
-    expected = {path: reply for path, reply in usual_answers(site).items() if path in ("/", "/latest?region=GB")}
+    expected = {path: essence(site.get(path)) for path in ("/", "/latest?region=GB", "/stories?region=GB")}
     site.app.stop()
     site.redis.kill()
     site.postgres.stop()

@@ -209,7 +209,7 @@ def test_a_worker_that_dies_after_writing_to_redis_loses_nothing(site):
         worker.kill()
         worker.wait()
     assert site.cli_json("index")[0] | {"clicks": 0} == {
-        "job": "index", "articles": 1, "views_filled": 0, "clicks": 0, "rebuilt": False}
+        "job": "index", "articles": 1, "views_filled": 0, "clicks": 0, "searchable": 1, "rebuilt": False}
     assert feed(site)["articles"][0]["title"] == "New"
 
 

@@ -6,6 +6,7 @@ import time
 
 from conf.stack.caches import Memcached
 from tests.support import articles
+from tests.support.reader import Reader
 from tests.support.servers import Varnish, memcached_stat, redis_calls, running
 from tests.support.sources import wait_until
 from tests.support.stack import http_request
@@ -108,6 +109,13 @@ def test_varnish_caches_what_is_anonymous_and_nothing_personal(site):
         codings = [get("/?region=DE", {"Accept-Encoding": taken}) for taken in ("gzip", "br, GZIP;q=0.5", "gzip;q=0")]
         assert [(reply.headers["Content-Encoding"], hit) for reply, hit in codings] == [
             ("gzip", False), ("gzip", True), (None, False)]
+        assert get("/?region=DE", {"Accept-Language": "de, en;q=0.5"})[0].headers["Cache-Control"].startswith("public")
+        reader = Reader(site)
+        reader.do("mute", publisher=1)
+        for headers, words in [({"Cookie": f"a=b; {reader.cookie}"}, "Nothing to show"),
+                               ({"Cookie": "language=ru"}, "Главное"), ({"Accept-Language": "cs"}, "Hlavní zprávy")] * 2:
+            reply, hit = get("/?region=DE", headers)
+            assert words in reply.text and not hit
         assert [get("/assets/site.css")[1] for _ in range(2)] == [False, True]
 
         for path in "/feed", "/feed?region=", "/feed?x=?region=GB":

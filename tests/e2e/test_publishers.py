@@ -158,12 +158,13 @@ def test_an_export_imports_as_it_was(site, web, form):
 def test_a_publisher_that_only_pushes_is_never_fetched(site, web):
     url = web.url("/", "courier.localhost")
     added = add(site, url, "--kind", "webhook", "--region", "GB", "--category", "arts", "--name", "The Courier")
-    assert add(site, url, "--kind", "webhook") == added | {"added": False}
+    assert add(site, url, "--kind", "webhook") == added | {"added": False} and not web.requests
     secret = site.cli("publisher", "secret", added["id"]).stdout.strip()
     posting = json.dumps({"url": url + "ferry", "title": "Ferry"})
     assert site.get(f"/webhooks/article-published?publisher={added['id']}", {"Authorization": f"Bearer {secret}"},
                     "POST", posting).status == 202
     assert titles(site, "region=GB&category=arts") == ["Ferry"]
+    web.requests.clear()  # the article's own page was asked for its picture
     assert poll(site) == site.cli_json("publisher", "export") == web.requests == []
     assert source_of(site, added)["next_poll_at"] is None and "(webhook)" in site.cli("publisher", "list").stdout
     assert site.cli("publisher", "set", added["id"], "--kind", "page", check=False).returncode == 2

@@ -106,7 +106,7 @@ def test_no_query_is_an_error(site):
 
 
 def test_paging_gives_every_match_once_at_any_density(site):
-    """Each word makes the walk take another way: scanning, stretches of days or months, and a stretch that overflows."""
+    """Each word takes the walk another way: scanning, stretches of days or months, and a stretch that overflows."""
     chance = random.Random(6)
     rows, age = [], 0
     for number in range(7000):

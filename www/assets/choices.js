@@ -17,7 +17,7 @@ function send(action, choice) {
         const options = { method: "POST", keepalive: true, signal: AbortSignal.timeout(TIMEOUT) };
         const reply = await fetch(`${root}profile/${action}?${choice}`, options).catch(() => null);
         const body = await reply?.json().catch(() => null);
-        if (!reply?.ok) throw new Error(reply?.status === 400 ? body?.detail: text("failed"));
+        if (!reply?.ok) throw new Error(reply?.status === 400 ? body?.detail : text("failed"));
         document.body.toggleAttribute("data-learns", body?.learns);
     });
     last = request.catch(() => {});
@@ -55,7 +55,7 @@ async function choose(action, choice, isOn) {
         if (isOn && message) tell(text(message), () => choose(action, choice, false));
     } catch (error) {
         show(action, choice, !isOn);
-        tell(error instanceof Error ? error.message: text("failed"));
+        tell(error instanceof Error ? error.message : text("failed"));
     }
 }
 
