@@ -11,6 +11,7 @@ import time
 from types import FrameType
 
 from conf.stack import StackError
+from conf.stack.console import sign_in_words
 from conf.stack.stack import Options, PrivateStack
 
 ENDING_SIGNALS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
@@ -40,7 +41,7 @@ def shown(path: pathlib.Path) -> str:
 
 
 def announce(stack: PrivateStack, how_to_stop: str) -> None:
-    lines = [f"Tidings is at {stack.url}/", ""]
+    lines = [f"Tidings is at {stack.url}/", "", f"  Console   {stack.url}/admin: {sign_in_words(stack)}"]
     if stack.options.feeds == "samples":
         lines.append("  News      invented samples; for real news: make run FEEDS=starter STATE=var/real")
     elif stack.samples.port:

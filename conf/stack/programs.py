@@ -17,10 +17,10 @@ def built(path: pathlib.Path) -> str:
     return str(path)
 
 
-def run_command(build: pathlib.Path, state: State, env: Mapping[str, str], *arguments: str) -> None:
-    """Runs `tidings ARGUMENTS`, and adds what it says to STATE/log/setup.log."""
+def run_command(build: pathlib.Path, state: State, env: Mapping[str, str], *arguments: str, given: str = "") -> None:
+    """Runs `tidings ARGUMENTS` with `given` as its input, and adds what it says to STATE/log/setup.log."""
     done = subprocess.run([built(build / "tidings"), *arguments], env={**env, "TIDINGS_CONF": str(state.conf)},
-                          stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+                          input=given.encode(), stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     with open(state.log / "setup.log", "ab") as log:
         log.write(done.stdout)
     if done.returncode != 0:

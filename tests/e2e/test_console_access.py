@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from conf.stack.console import sign_in_words
 from tests.support.console import PASSWORD, Api, Visitor, add_account
 from tests.support.web import cgi, problem
 
@@ -36,6 +37,15 @@ def test_there_is_no_way_in_until_the_shell_makes_one(site):
                for line in reply.headers.get_all("Set-Cookie"))
     assert visitor.cookies["console"] != before and is_signed_in(visitor)
     assert visitor.cookies["console"] not in str(site.sql("SELECT * FROM account_session"))
+
+
+def test_the_private_stack_tells_its_password_for_as_long_as_it_holds(site):
+    words = sign_in_words(site.private)
+    assert sign_in_words(site.private) == words
+    assert Visitor(site).sign_in("admin", words.split()[-1]).status == 303
+    assert (site.state / "console-password").stat().st_mode & 0o077 == 0
+    site.cli("account", "password", "admin")
+    assert "that you set" in sign_in_words(site.private) and not (site.state / "console-password").exists()
 
 
 @pytest.mark.parametrize("target", ["//elsewhere.example/admin", "https://elsewhere.example", "/administer",
