@@ -19,21 +19,6 @@ struct editing {
     struct source_ref move_to;
 };
 
-static enum status read_domains(struct arena *arena, const char *text, struct text_list *out)
-{
-    const char **domains = arena_alloc_array(arena, strlen(text) + 1, sizeof *domains);
-    *out = (struct text_list){ domains, 0 };
-    for (struct span rest = span_of(text); domains && rest.len;) {
-        const struct span word = span_cut(&rest, ",; ");
-        const char *url = cli_typed_url(arena, span_dup(arena, word));
-        if (word.len && !url)
-            return status_fail(ST_INVALID, "\"%.*s\" is not a domain", SPAN_ARG(word));
-        if (word.len)
-            domains[out->count++] = domain_of_outlet(arena, url);
-    }
-    return arena_status(arena);
-}
-
 static enum status read_edits(struct editing *editing)
 {
     static const char *const states[] = { "active", "paused" };
@@ -50,12 +35,13 @@ static enum status read_edits(struct editing *editing)
     editing->name = utf8_line(cli->arena, span_of(cli_option(cli, "name")), PUBLISHER_NAME_MAX);
     if (cli_option(cli, "name") && !editing->name)
         return status_fail(ST_INVALID, "--name cannot be empty");
-    editing->url = url_clean(cli->arena, cli_typed_url(cli->arena, cli_option(cli, "url")));
+    editing->url = url_clean(cli->arena, typed_url(cli->arena, cli_option(cli, "url")));
     if (cli_option(cli, "url") && !editing->url)
         return status_fail(ST_INVALID, "--url \"%s\" is not an http or https address", cli_option(cli, "url"));
     if (cli_option(cli, "move-to") && !editing->ref.source_id)
         return status_fail(ST_INVALID, "--move-to moves one source; say which with --source");
-    return cli_option(cli, "domains") ? read_domains(cli->arena, cli_option(cli, "domains"), &editing->domains) : ST_OK;
+    return cli_option(cli, "domains") ? typed_domains(cli->arena, cli_option(cli, "domains"), &editing->domains)
+                                      : ST_OK;
 }
 
 /* Selectors, paths and a header are for one source, which need not be named if the publisher has only one to fetch. */

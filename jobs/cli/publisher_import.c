@@ -6,25 +6,13 @@
 #include "jobs/cli/progress.h"
 #include "jobs/cli/publisher_commands.h"
 #include "jobs/cli/source_options.h"
-#include "jobs/ingest/enrol.h"
-#include "jobs/parse/feed_list.h"
+#include "jobs/ingest/enrol_list.h"
 
-enum { FEEDS_PER_TRANSACTION = 250 };
-
-struct chunk {
-    struct db *db;
-    struct arena arena;
-    const struct feed_list_entry *entries;
-    size_t count;
-    struct source_ref refs[FEEDS_PER_TRANSACTION];
-    bool added[FEEDS_PER_TRANSACTION];
+struct importing {
+    struct cli *cli;
+    struct progress progress;
+    size_t done, added, total;
 };
-
-static void fill_in(const char **value, const char *fallback)
-{
-    if (!*value && !text_is_empty(fallback))
-        *value = fallback;
-}
 
 static enum status read_list(struct cli *cli, struct feed_list *out)
 {
@@ -39,12 +27,7 @@ static enum status read_list(struct cli *cli, struct feed_list *out)
     st = feed_list_parse(cli->arena, bytes, cli->settings.site.extra_categories, out);
     if (st != ST_OK)
         return status_wrap(st, "%s", path);
-    for (size_t i = 0; i < out->count; i++) {
-        fill_in(&out->entries[i].region, defaults.region);
-        fill_in(&out->entries[i].category, defaults.category);
-        fill_in(&out->entries[i].tier, defaults.tier);
-        fill_in(&out->entries[i].timezone, defaults.timezone);
-    }
+    enrol_list_fill_in(out, &defaults);
     return ST_OK;
 }
 
@@ -77,46 +60,20 @@ static enum status print_entry(struct cli *cli, const struct feed_list_entry *en
     return cli_print_json(&doc);
 }
 
-static enum status enrol_chunk(void *context)
+static enum status report_entry(void *context, const struct feed_list_entry *entry, struct source_ref ref, bool added)
 {
-    struct chunk *chunk = context;
-    enum status st = ST_OK;
-    for (size_t i = 0; st == ST_OK && i < chunk->count; i++) {
-        const struct feed_list_entry *entry = &chunk->entries[i];
-        const struct enrolment enrolment = {
-            .feed_url = entry->feed_url,
-            .home_url = entry->site_url,
-            .title = entry->title,
-            .publisher_name = entry->publisher,
-            .settings = { entry->region, entry->category, entry->timezone, entry->tier, NULL },
-            .recipe = entry->recipe ? *entry->recipe : (struct recipe){ 0 },
-        };
-        arena_reset(&chunk->arena);
-        st = enrol_source(chunk->db, &chunk->arena, &enrolment, &chunk->refs[i], &chunk->added[i]);
-    }
-    return st;
+    struct importing *importing = context;
+    importing->added += added;
+    progress_show(&importing->progress, ++importing->done, importing->total);
+    return print_entry(importing->cli, entry, &ref, added);
 }
 
 static enum status add_all(struct cli *cli, const struct feed_list *list)
 {
-    struct chunk chunk = { .db = cli->db, .arena = arena_make(MIB) };
-    struct progress progress = progress_start("Importing", false);
-    size_t added = 0;
-    enum status st = ST_OK;
-    for (size_t done = 0; st == ST_OK && done < list->count; done += chunk.count) {
-        progress_show(&progress, done, list->count);
-        chunk.entries = list->entries + done;
-        chunk.count = list->count - done < FEEDS_PER_TRANSACTION ? list->count - done : FEEDS_PER_TRANSACTION;
-        st = db_transaction(cli->db, enrol_chunk, &chunk);
-        if (st != ST_OK)
-            st = status_wrap(st, "stopped after %zu feeds; importing the file again adds the rest", done);
-        for (size_t i = 0; st == ST_OK && i < chunk.count; i++) {
-            added += chunk.added[i];
-            st = print_entry(cli, &chunk.entries[i], &chunk.refs[i], chunk.added[i]);
-        }
-    }
-    progress_clear(&progress);
-    arena_free(&chunk.arena);
+    struct importing importing = { cli, progress_start("Importing", false), .total = list->count };
+    const enum status st = enrol_list(cli->db, list, report_entry, &importing);
+    const size_t added = importing.added;
+    progress_clear(&importing.progress);
     if (st == ST_OK && !cli->json)
         printf("Added %zu feed%s; %zu already there, %zu left out.\n", added, plural(added), list->count - added,
                list->problems.count);

@@ -66,7 +66,7 @@ static enum status read_wish(const struct cli *cli, const char *address, struct 
 {
     *out = (struct source_wish){ .has_kind = cli_option(cli, "kind") != NULL };
     struct source_spec *spec = &out->spec;
-    spec->url = address ? cli_typed_url(cli->arena, address) : NULL;
+    spec->url = address ? typed_url(cli->arena, address) : NULL;
     if (address && !spec->url)
         return status_fail(ST_INVALID, "\"%s\" is not an http or https address", address);
     for (size_t i = 0; i < RECIPE_FIELDS; i++) {
@@ -86,19 +86,9 @@ enum status cli_read_source_wish(struct cli *cli, const char *address, struct so
     return cli_blame_call(cli, read_wish(cli, address, out));
 }
 
-const char *cli_typed_url(struct arena *arena, const char *text)
-{
-    struct span typed = span_trim(span_of(text));
-    if (span_starts_fold(typed, "feed:")) /* feed://host and feed:https://host, as "subscribe" links have it */
-        typed = span_skip(typed, strlen("feed:"));
-    const char *scheme = span_find(typed, "://") ? "" : span_starts(typed, "//") ? "http:" : "https://";
-    const char *url = arena_printf(arena, "%s%.*s", scheme, SPAN_ARG(typed));
-    return url_normalize(arena, url_resolve(arena, NULL, span_of(url)));
-}
-
 static enum status find_by_address(struct cli *cli, const char *name, struct source_ref *out)
 {
-    const char *url = cli_typed_url(cli->arena, name);
+    const char *url = typed_url(cli->arena, name);
     if (!url)
         return ST_NOT_FOUND;
     const enum status st = source_find(cli->db, cli->arena, outlet_address(cli->arena, url).key, out);

@@ -2,6 +2,7 @@
 #ifndef TIDINGS_CLI_SOURCE_OPTIONS_H
 #define TIDINGS_CLI_SOURCE_OPTIONS_H
 
+#include "app/core/typed.h"
 #include "jobs/cli/command.h"
 #include "jobs/fetch/add_source.h"
 
@@ -37,9 +38,6 @@ enum status cli_read_source_change(struct cli *cli, struct source_change *out);
 
 /* Reads RECIPE_OPTIONS, and `address` unless it is NULL. */
 enum status cli_read_source_wish(struct cli *cli, const char *address, struct source_wish *out);
-
-/* An address as a person types it, with or without its scheme, normalized; NULL if it is none. */
-const char *cli_typed_url(struct arena *arena, const char *text);
 
 /* Finds what `name` stands for: a publisher's id or domain, or a feed's address. `source` narrows it, if not NULL. */
 enum status cli_find_sources(struct cli *cli, const char *name, const char *source, struct source_ref *out);

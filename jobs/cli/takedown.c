@@ -44,7 +44,7 @@ static enum status remove_article(struct cli *cli)
     const char *name = cli->args.items[0];
     struct burial burial = { .cli = cli };
     if (!span_to_int(span_of(name), 1, INT64_MAX, &burial.target.id))
-        burial.target.url = url_clean(cli->arena, cli_typed_url(cli->arena, name));
+        burial.target.url = url_clean(cli->arena, typed_url(cli->arena, name));
     enum status st = db_transaction(cli->db, bury, &burial);
     if (st == ST_OK)
         st = finish_now(cli, &(int64_t){ 0 });

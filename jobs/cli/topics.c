@@ -53,7 +53,7 @@ static enum status find_article(struct cli *cli, struct article_topics *out)
     const char *name = cli->args.items[0];
     int64_t id = 0;
     const bool is_id = span_to_int(span_of(name), 1, INT64_MAX, &id);
-    const char *url = is_id ? NULL : url_clean(cli->arena, cli_typed_url(cli->arena, name));
+    const char *url = is_id ? NULL : url_clean(cli->arena, typed_url(cli->arena, name));
     const enum status st = topics_of_article(cli->db, cli->arena, id, url, out);
     return st == ST_NOT_FOUND ? status_fail(st, "no article has the id or address \"%s\"", name) : st;
 }
