@@ -59,18 +59,3 @@ void stores_tend(struct stores *stores)
     db_tend(stores->replica);
     db_tend(stores->primary);
 }
-
-/* One made in the future came from a machine whose clock is ahead, and must not last for ever. */
-enum status stores_read(struct stores *stores, enum status (*read)(struct db *db, void *context), void *context)
-{
-    if (stores->replica && read(stores->replica, context) == ST_OK)
-        return ST_OK;
-    db_retry(stores->primary);
-    return read(stores->primary, context);
-}
-
-bool stores_is_fresh(const struct stores *stores, int64_t made_ms)
-{
-    return made_ms > stores->shared->pages_after_ms &&
-           llabs(clock_now_ms() - made_ms) < stores->settings->web.page_ttl_ms;
-}
