@@ -81,7 +81,7 @@ static const char *describe_input(const struct call *call)
 {
     struct buf detail = buf_in(call->arena);
     for (const struct field *field = call->operation->fields; field && field->name; field++) {
-        const char *value = call_change(call, field->name);
+        const char *value = json_words(call->arena, json_object_object_get(call->input, field->name));
         if (field->type == FIELD_FILE && call->file.len)
             value = arena_printf(call->arena, "%zu bytes", call->file.len);
         const bool clears = call->operation->method != HTTP_POST;

@@ -43,23 +43,11 @@ bool context_find(const struct context *context, const char *name, struct json_o
     return *out != NULL;
 }
 
-static const char *text_of(struct arena *arena, struct json_object *value)
-{
-    if (!json_object_is_type(value, json_type_array))
-        return json_object_get_string(value);
-    struct buf joined = buf_in(arena);
-    for (size_t i = 0; i < json_object_array_length(value); i++) {
-        buf_add_text(&joined, i ? ", " : "");
-        buf_add_text(&joined, json_object_get_string(json_object_array_get_idx(value, i)));
-    }
-    return buf_text(&joined);
-}
-
 const char *context_text(struct arena *arena, const struct context *context, const char *name)
 {
     struct json_object *value = NULL;
     context_find(context, name, &value);
-    return text_of(arena, value);
+    return json_words(arena, value);
 }
 
 static bool is_true(struct json_object *value)
@@ -83,7 +71,7 @@ static const char *without_overrides(struct arena *arena, const char *text)
 
 static const char *filtered_text(struct arena *arena, struct json_object *value, const char *filter, bool in_text)
 {
-    const char *text = text_of(arena, value);
+    const char *text = json_words(arena, value);
     if (text_equal(filter, "words"))
         return wording_name(arena, text);
     if (text_equal(filter, "duration"))

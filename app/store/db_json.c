@@ -90,3 +90,15 @@ struct text_list json_texts_at(struct json_object *object, const char *key, stru
         items[i] = arena_strdup(arena, json_object_get_string(json_object_array_get_idx(array, i)));
     return (struct text_list){ items, items ? count : 0 };
 }
+
+const char *json_words(struct arena *arena, struct json_object *value)
+{
+    if (!json_object_is_type(value, json_type_array))
+        return json_object_get_string(value);
+    struct buf joined = buf_in(arena);
+    for (size_t i = 0; i < json_object_array_length(value); i++) {
+        buf_add_text(&joined, i ? ", " : "");
+        buf_add_text(&joined, json_object_get_string(json_object_array_get_idx(value, i)));
+    }
+    return buf_text(&joined);
+}

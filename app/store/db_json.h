@@ -27,4 +27,7 @@ const char *json_text_at(struct json_object *object, const char *key);
 int64_t json_int_at(struct json_object *object, const char *key);
 struct text_list json_texts_at(struct json_object *object, const char *key, struct arena *arena);
 
+/* Any value as text, with commas between an array's items. NULL for null. */
+const char *json_words(struct arena *arena, struct json_object *value);
+
 #endif
