@@ -1,7 +1,5 @@
 #include "app/store/stores.h"
 
-#include <stdlib.h>
-
 #define VIEWS_MEMORY (16 * MIB)
 
 static enum status create_databases(struct stores *stores, const char *program)
@@ -58,4 +56,12 @@ void stores_tend(struct stores *stores)
     redis_tend(stores->redis_master);
     db_tend(stores->replica);
     db_tend(stores->primary);
+}
+
+enum status stores_read(struct stores *stores, enum status (*read)(struct db *db, void *context), void *context)
+{
+    if (stores->replica && read(stores->replica, context) == ST_OK)
+        return ST_OK;
+    db_retry(stores->primary);
+    return read(stores->primary, context);
 }

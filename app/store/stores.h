@@ -2,6 +2,8 @@
 #ifndef TIDINGS_STORE_STORES_H
 #define TIDINGS_STORE_STORES_H
 
+#include <stdlib.h>
+
 #include "app/store/db.h"
 #include "app/store/memcached.h"
 #include "app/store/redis.h"
@@ -35,7 +37,12 @@ void stores_tend(struct stores *stores);
 /* Runs `read` on the replica and, if that fails or finds nothing, on the primary. */
 enum status stores_read(struct stores *stores, enum status (*read)(struct db *db, void *context), void *context);
 
-/* Whether a copy made at `made_ms`, by clock_now_ms(), may still be served as it is. */
-bool stores_is_fresh(const struct stores *stores, int64_t made_ms);
+/* Whether a copy made at `made_ms`, by clock_now_ms(), may still be served as it is. One made in the future came from
+ * a machine whose clock is ahead, and must not last for ever. Inline, so that jobs need not link the page caches. */
+static inline bool stores_is_fresh(const struct stores *stores, int64_t made_ms)
+{
+    return made_ms > stores->shared->pages_after_ms &&
+           llabs(clock_now_ms() - made_ms) < stores->settings->web.page_ttl_ms;
+}
 
 #endif
