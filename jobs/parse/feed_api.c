@@ -2,6 +2,7 @@
 
 #include "app/core/url.h"
 #include "jobs/parse/feed_json.h"
+#include "jobs/parse/json_loose.h"
 #include "jobs/parse/json_path.h"
 #include "jobs/parse/link.h"
 #include "jobs/parse/scan.h"
@@ -49,7 +50,7 @@ static struct span text_in(struct json_object *value, enum recipe_field field)
         value = json_object_array_get_idx(value, 0);
     if (json_object_is_type(value, json_type_object))
         value = json_path_first(value, span_of(is_address ? "url|href|src" : "rendered|name|title|text|main"));
-    return feed_json_text(value);
+    return json_loose_text(value);
 }
 
 static struct span text_at(struct reading *reading, struct json_object *item, enum recipe_field field)
@@ -70,7 +71,7 @@ static struct span fill_template(struct arena *arena, struct span template, stru
     struct buf link = buf_in(arena);
     buf_add_span(&link, scan_past(&template, "{"));
     while (template.len) {
-        const struct span value = feed_json_text(json_path_first(item, scan_past(&template, "}")));
+        const struct span value = json_loose_text(json_path_first(item, scan_past(&template, "}")));
         if (!value.len)
             return value;
         buf_add_span(&link, value);
@@ -87,8 +88,8 @@ struct naming {
 static bool add_names(void *context, struct json_object *names)
 {
     const struct naming *naming = context;
-    for (size_t i = 0; i < feed_json_length(names); i++) {
-        struct json_object *name = feed_json_at(names, i);
+    for (size_t i = 0; i < json_loose_length(names); i++) {
+        struct json_object *name = json_loose_at(names, i);
         if (!json_object_is_type(name, json_type_int)) /* an id, which names nothing */
             naming->add(naming->draft, text_in(name, RECIPE_TAGS));
     }
@@ -132,8 +133,8 @@ static bool read_item(struct reading *reading, struct json_object *item)
 static bool read_items(void *context, struct json_object *items)
 {
     bool more = true;
-    for (size_t i = 0; more && i < feed_json_length(items); i++)
-        more = read_item(context, feed_json_at(items, i));
+    for (size_t i = 0; more && i < json_loose_length(items); i++)
+        more = read_item(context, json_loose_at(items, i));
     return more;
 }
 

@@ -4,45 +4,23 @@
 #include <limits.h>
 
 #include "app/core/url.h"
+#include "jobs/parse/json_loose.h"
 #include "jobs/parse/language.h"
 #include "jobs/parse/link.h"
 
-/* NULL if `object` is none, or lacks the key. */
-static struct json_object *member(struct json_object *object, const char *key)
-{
-    struct json_object *value = NULL;
-    return json_object_object_get_ex(object, key, &value) ? value : NULL;
-}
-
-struct span feed_json_text(struct json_object *value)
-{
-    if (json_object_is_type(value, json_type_string))
-        return span_trim((struct span){ json_object_get_string(value), (size_t)json_object_get_string_len(value) });
-    const bool number = json_object_is_type(value, json_type_int) || json_object_is_type(value, json_type_double);
-    return span_of(number ? json_object_get_string(value) : NULL);
-}
-
 static struct span text_at(struct json_object *object, const char *key)
 {
-    return feed_json_text(member(object, key));
-}
-
-size_t feed_json_length(struct json_object *list)
-{
-    return json_object_is_type(list, json_type_array) ? json_object_array_length(list) : list != NULL;
-}
-
-struct json_object *feed_json_at(struct json_object *list, size_t index)
-{
-    return json_object_is_type(list, json_type_array) ? json_object_array_get_idx(list, index) : list;
+    return json_loose_text(json_loose_member(object, key));
 }
 
 static void add_authors(struct item_draft *draft, struct json_object *owner)
 {
-    struct json_object *authors = member(owner, feed_json_length(member(owner, "authors")) ? "authors" : "author");
-    for (size_t i = 0; i < feed_json_length(authors) && i < ITEM_AUTHORS_MAX; i++) {
-        struct json_object *author = feed_json_at(authors, i);
-        item_draft_add_author(draft, feed_json_text(member(author, "name") ? member(author, "name") : author));
+    struct json_object *authors =
+        json_loose_member(owner, json_loose_length(json_loose_member(owner, "authors")) ? "authors" : "author");
+    for (size_t i = 0; i < json_loose_length(authors) && i < ITEM_AUTHORS_MAX; i++) {
+        struct json_object *author = json_loose_at(authors, i);
+        item_draft_add_author(
+            draft, json_loose_text(json_loose_member(author, "name") ? json_loose_member(author, "name") : author));
     }
 }
 
@@ -52,9 +30,9 @@ static void add_files(struct item_draft *draft, struct json_object *item)
     for (size_t i = 0; i < COUNT_OF(pictures); i++)
         picture_consider(draft->scratch, &draft->picture, draft->base,
                          (struct picture_offer){ .url = text_at(item, pictures[i]), .role = PICTURE_MAIN });
-    struct json_object *attachments = member(item, "attachments");
-    for (size_t i = 0; i < feed_json_length(attachments); i++) {
-        struct json_object *file = feed_json_at(attachments, i);
+    struct json_object *attachments = json_loose_member(item, "attachments");
+    for (size_t i = 0; i < json_loose_length(attachments); i++) {
+        struct json_object *file = json_loose_at(attachments, i);
         item_draft_attach(draft, draft->base,
                           (struct picture_offer){ .url = text_at(file, "url"), .role = PICTURE_MAIN },
                           text_at(file, "mime_type"));
@@ -83,17 +61,17 @@ static void read_item(struct feed_build *build, struct json_object *item, struct
     add_authors(draft, item);
     if (!draft->author_count)
         add_authors(draft, feed);
-    struct json_object *tags = member(item, "tags");
-    for (size_t i = 0; i < feed_json_length(tags); i++)
-        item_draft_add_tag(draft, feed_json_text(feed_json_at(tags, i)));
+    struct json_object *tags = json_loose_member(item, "tags");
+    for (size_t i = 0; i < json_loose_length(tags); i++)
+        item_draft_add_tag(draft, json_loose_text(json_loose_at(tags, i)));
     add_files(draft, item);
 }
 
 static void read_hub(struct feed_build *build, struct json_object *feed)
 {
-    struct json_object *hubs = member(feed, "hubs");
-    for (size_t i = 0; i < feed_json_length(hubs) && !build->feed.hub; i++) {
-        struct json_object *hub = feed_json_at(hubs, i);
+    struct json_object *hubs = json_loose_member(feed, "hubs");
+    for (size_t i = 0; i < json_loose_length(hubs) && !build->feed.hub; i++) {
+        struct json_object *hub = json_loose_at(hubs, i);
         if (span_is_fold(text_at(hub, "type"), "WebSub") || span_is_fold(text_at(hub, "type"), "PubSubHubbub"))
             build->feed.hub = link_resolve(build->arena, build->input->url, text_at(hub, "url"));
     }
@@ -102,10 +80,11 @@ static void read_hub(struct feed_build *build, struct json_object *feed)
 
 static enum status read_feed(struct feed_build *build, struct json_object *feed)
 {
-    struct json_object *items = member(feed, "items");
+    struct json_object *items = json_loose_member(feed, "items");
     const bool says_so = span_find(text_at(feed, "version"), "jsonfeed.org") != NULL;
     const bool looks_so = json_object_is_type(items, json_type_array) &&
-                          (member(feed, "home_page_url") || member(feed, "feed_url") || member(feed, "title"));
+                          (json_loose_member(feed, "home_page_url") || json_loose_member(feed, "feed_url") ||
+                           json_loose_member(feed, "title"));
     if (!says_so && !looks_so)
         return status_fail(ST_INVALID, "JSON, but not a JSON Feed");
 
@@ -114,8 +93,8 @@ static enum status read_feed(struct feed_build *build, struct json_object *feed)
     build->feed.home_url = link_resolve(build->arena, build->input->url, text_at(feed, "home_page_url"));
     build->feed.language = language_tag(build->arena, text_at(feed, "language"));
     read_hub(build, feed);
-    for (size_t i = 0; i < feed_json_length(items) && feed_build_start_item(build, build->input->url); i++) {
-        read_item(build, feed_json_at(items, i), feed);
+    for (size_t i = 0; i < json_loose_length(items) && feed_build_start_item(build, build->input->url); i++) {
+        read_item(build, json_loose_at(items, i), feed);
         feed_build_end_item(build);
     }
     return ST_OK;

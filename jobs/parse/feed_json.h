@@ -1,4 +1,4 @@
-/* feed_json.h - JSON Feed 1.0 and 1.1, and the steps that reading any publisher's JSON takes. */
+/* feed_json.h - JSON Feed 1.0 and 1.1, and loading any publisher's JSON. */
 #ifndef TIDINGS_PARSE_FEED_JSON_H
 #define TIDINGS_PARSE_FEED_JSON_H
 
@@ -12,12 +12,5 @@ enum status feed_json_read(struct feed_build *build, struct span text);
 
 /* Parses within the limits above. The caller ends *out with json_object_put(). */
 enum status feed_json_load(struct span text, struct json_object **out);
-
-/* A string, or a number as written, since ids and dates are given as both. Empty for anything else. */
-struct span feed_json_text(struct json_object *value);
-
-/* A lone value counts as a list of one. */
-size_t feed_json_length(struct json_object *list);
-struct json_object *feed_json_at(struct json_object *list, size_t index);
 
 #endif
