@@ -58,7 +58,15 @@ def test_a_feed_is_not_sent_again_until_it_changes(samples):
     assert get(samples, "/~wrenfield/feed", known).status == 200
 
 
-@pytest.mark.parametrize("slug", PUBLISHERS)
+def test_a_publisher_with_no_feed_is_read_from_its_home_page(site, samples):
+    site.cli("publisher", "add", f"{samples.origin}/~almendro/")
+    site.cli("poll")
+    assert site.sql("SELECT kind FROM source") == [("page",)]
+    assert sorted(site.sql("SELECT title FROM article")) == sorted(
+        (each.story.title,) for each in newsroom.latest(PUBLISHERS["almendro"], None, NOON))
+
+
+@pytest.mark.parametrize("slug", [slug for slug, each in PUBLISHERS.items() if each.format])
 def test_a_home_page_leads_to_a_feed_an_article_and_its_picture(samples, slug):
     home = get(samples, f"/~{slug}/").text
     assert get(samples, re.search(r'rel="alternate"[^>]* href="(.*?)"', home)[1]).status == 200
@@ -72,7 +80,7 @@ def test_a_home_page_leads_to_a_feed_an_article_and_its_picture(samples, slug):
 
 def test_what_is_not_published_is_not_found(samples):
     tomorrows = newsroom.latest(PUBLISHERS["wrenfield"], None, NOON + 86400)[0]
-    for path in tomorrows.path, "/~nobody/", "/~wrenfield/knitting/feed", "/favicon.ico":
+    for path in tomorrows.path, "/~nobody/", "/~wrenfield/knitting/feed", "/~almendro/feed", "/favicon.ico":
         assert get(samples, path).status == 404
 
 

@@ -29,6 +29,10 @@ class Feed:
         return self.home + (f"{self.section}/feed" if self.section else "feed")
 
     @property
+    def page(self) -> str:
+        return self.home + (f"{self.section}/" if self.section else "")
+
+    @property
     def title(self) -> str:
         return self.publisher.name + (f": {self.section}" if self.section else "")
 
@@ -135,11 +139,15 @@ WRITERS: dict[str, tuple[str, Callable[[Feed, list[Article]], str]]] = {
 }
 
 
+def outline(feed: Feed) -> str:
+    source = f'xmlUrl="{feed.url}"' if feed.publisher.format else f'xmlUrl="{feed.page}" sourceKind="page"'
+    return (f'<outline type="rss" text="{escape(feed.title)}" {source} htmlUrl="{feed.home}" '
+            f'publisher="{escape(feed.publisher.name)}" region="{feed.publisher.region}" '
+            f'category="{feed.section}" tier="high"/>\n')
+
+
 def opml(origin: str) -> str:
-    feeds = [Feed(origin, publisher, section) for publisher in PUBLISHERS.values()
-             for section in newsroom.sections(publisher)]
-    outlines = "".join(f'<outline type="rss" text="{escape(feed.title)}" xmlUrl="{feed.url}" htmlUrl="{feed.home}" '
-                       f'publisher="{escape(feed.publisher.name)}" region="{feed.publisher.region}" '
-                       f'category="{feed.section}" tier="high"/>\n' for feed in feeds)
+    outlines = "".join(outline(Feed(origin, publisher, section)) for publisher in PUBLISHERS.values()
+                       for section in newsroom.sections(publisher))
     return ('<?xml version="1.0" encoding="utf-8"?>\n<opml version="2.0"><head><title>Sample publishers</title></head>'
             f"<body>\n{outlines}</body></opml>\n")

@@ -30,7 +30,8 @@ def publisher_page(feed: Feed, title: str, properties: dict[str, str], body: str
     properties = {"og:site_name": publisher.name, "og:title": title, **properties}
     head = "".join(f'<meta property="{name}" content="{escape(value)}">\n' for name, value in properties.items())
     head += f'<link rel="canonical" href="{properties["og:url"]}">\n'
-    for each in [feed, *(Feed(feed.origin, publisher, section) for section in newsroom.sections(publisher))]:
+    sections = [Feed(feed.origin, publisher, section) for section in newsroom.sections(publisher)]
+    for each in [feed, *sections] if publisher.format else []:
         head += f'<link rel="alternate" type="{each.content_type}" title="{escape(each.title)}" href="{each.url}">\n'
     return page(title, head, f'<header><a href="{feed.home}">{escape(publisher.name)}</a></header><main>{body}</main>',
                 publisher.language, publisher.colour)
@@ -42,7 +43,7 @@ def teasers(articles: list[Article]) -> str:
 
 
 def home(feed: Feed, articles: list[Article]) -> str:
-    return publisher_page(feed, feed.title, {"og:type": "website", "og:url": feed.home, "og:description": NOTICE},
+    return publisher_page(feed, feed.title, {"og:type": "website", "og:url": feed.page, "og:description": NOTICE},
                           teasers(articles))
 
 

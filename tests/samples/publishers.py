@@ -9,7 +9,7 @@ class Publisher:
     region: str
     language: str
     timezone: str
-    format: str  # a key of formats.WRITERS
+    format: str | None  # a key of formats.WRITERS; None if it has no feed, and is read from its section pages
     desk: str
     colour: str
     encoding: str = "utf-8"
@@ -30,7 +30,7 @@ PUBLISHERS = {publisher.slug: publisher for publisher in [
     Publisher("auental", "Auentaler Bote (Beispiel)", "DE", "de", "Europe/Berlin", "rss1", "Redaktion", "#3d3d3d"),
     Publisher("troisrives", "L’Écho des Trois Rives (exemple)", "FR", "fr", "Europe/Paris", "atom", "La rédaction",
               "#4b2e83"),
-    Publisher("almendro", "Diario de Puerto Almendro (muestra)", "ES", "es", "Europe/Madrid", "json", "Redacción",
+    Publisher("almendro", "Diario de Puerto Almendro (muestra)", "ES", "es", "Europe/Madrid", None, "Redacción",
               "#a3320b"),
     Publisher("svetlorechye", "Вестник Светлоречья (образец)", "RU", "ru", "Europe/Moscow", "rss2", "Редакция",
               "#1f5673"),

@@ -35,7 +35,7 @@ def resource(origin, path, now):
         return HTML, pages.article(formats.Feed(origin, publisher, None), article, others).encode()
     feed = formats.Feed(origin, publisher, match["section"])
     articles = newsroom.latest(publisher, match["section"], now)
-    if not articles:
+    if not articles or (match["feed"] and not publisher.format):
         return None
     return (feed.content_type, feed.render(articles)) if match["feed"] else (HTML, pages.home(feed, articles).encode())
 
