@@ -4,11 +4,14 @@
 #include "app/core/url.h"
 #include "app/core/utf8.h"
 
+#define EARLIEST_IN_DIGITS INT64_C(100000000)
 #define LATEST_IN_SECONDS INT64_C(100000000000) /* a larger number is milliseconds, sent by mistake */
 
+/* PHP, and so WordPress, gives `false` for a value that is absent. */
 static struct json_object *member(struct json_object *object, const char *name)
 {
-    return json_object_object_get(object, name);
+    struct json_object *value = json_object_object_get(object, name);
+    return json_object_is_type(value, json_type_boolean) && !json_object_get_boolean(value) ? NULL : value;
 }
 
 /* No store takes a NUL, so one becomes a space. */
@@ -44,12 +47,22 @@ static enum status read_address(struct arena *arena, struct json_object *item, c
     return st == ST_OK ? arena_status(arena) : st;
 }
 
+/* A number or its digits in a string, with or without a fraction. A year, or a day as 20261225, is too short. */
+static bool read_seconds(struct json_object *value, unix_time *out)
+{
+    struct span fraction = span_trim(span_of(json_object_get_string(value)));
+    const struct span whole = span_cut(&fraction, ".");
+    const int64_t earliest = json_object_is_type(value, json_type_string) ? EARLIEST_IN_DIGITS : 0;
+    return span_to_int(whole, earliest, LATEST_IN_SECONDS - 1, out) &&
+           (!fraction.len || span_to_int(fraction, 0, INT64_MAX, &(int64_t){ 0 }));
+}
+
 static enum status read_time(struct json_object *value, unix_time *out)
 {
     const struct span text = json_span(value);
-    *out = json_object_is_type(value, json_type_int) ? json_object_get_int64(value) : TIME_NONE;
-    if (!value || (text.data && !span_trim(text).len) || (*out >= 0 && *out < LATEST_IN_SECONDS) ||
-        (text.data && clock_read_iso(span_trim(text), out)))
+    *out = TIME_NONE;
+    if (!value || (text.data && !span_trim(text).len) || (text.data && clock_read_iso(span_trim(text), out)) ||
+        read_seconds(value, out))
         return ST_OK;
     return status_fail(ST_INVALID, "published_at must be a time such as 2026-12-25T09:30:00Z, or seconds since 1970");
 }

@@ -120,6 +120,8 @@ def test_a_bad_batch_names_the_item_and_field_and_stores_nothing(site, courier):
         ({"title": " \n"}, "title is required"), ({"title": 5}, "title must be a string"),
         ({"published_at": "yesterday"}, "published_at must"), ({"published_at": "2026-02-30"}, "published_at must"),
         ({"published_at": 1767225600000}, "published_at must"), ({"image": "data:,x"}, "image must"),
+        ({"published_at": "2026"}, "published_at must"), ({"published_at": "1767225600.x"}, "published_at must"),
+        ({"title": False}, "title is required"), ({"image": True}, "image must be a string"),
         ({"category": "footy"}, 'category "footy" is not'), ({"retracted": "yes"}, "retracted must"),
         ({"tags": "a"}, "tags must"), ({"tags": ["a", 1]}, "tags must"),
     ]:
@@ -145,9 +147,11 @@ def test_bodies_as_programs_really_send_them(site, courier):
                "HTTP_AUTHORIZATION": f"bearer {courier.secret}"}
     assert cgi(site, f"/webhooks/article-published?publisher={courier.id}", chunked,
                body=json.dumps(body(4)).encode()).status == 202
+    assert courier.post(body(5, published_at=1768478400.25, image=False, tags=False)).status == 202
+    assert courier.post(body(6, published_at="1768478400", retracted=False)).status == 202
     site.cli("drain")
     assert [(article["title"], article["published_at"]) for article in feed(site)["articles"]] == [
-        (f"Story {number}", "2026-01-15T12:00:00Z") for number in (4, 3, 2, 1)]
+        (f"Story {number}", "2026-01-15T12:00:00Z") for number in (6, 5, 4, 3, 2, 1)]
 
 
 def test_a_dry_run_tells_the_fates_and_stores_nothing(site, courier):
