@@ -159,7 +159,11 @@ enum status add_source(struct db *db, struct arena *arena, const struct settings
                        .settings = order->settings },
         .out = out,
     };
-    const enum status st = identify(&adding, settings);
+    enum status st = enrol_check_unblocked(db, arena, order->wish.spec.url);
+    if (st == ST_OK)
+        st = identify(&adding, settings);
+    if (st == ST_OK) /* it may have led to another domain */
+        st = enrol_check_unblocked(db, arena, out->found.spec.url);
     if (st != ST_OK)
         return st;
     adding.enrolment.feed_url = out->found.spec.url;

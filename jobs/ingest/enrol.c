@@ -3,6 +3,7 @@
 #include "app/core/url.h"
 #include "app/core/utf8.h"
 #include "app/store/publisher.h"
+#include "app/store/takedown.h"
 #include "jobs/ingest/outlet.h"
 
 /* The front page of the outlet that `url` belongs to. */
@@ -56,6 +57,23 @@ static enum status enrol_webhook(struct db *db, struct arena *arena, const struc
     return st == ST_OK && *added ? source_add(db, arena, &source, &out->source_id) : st;
 }
 
+enum status enrol_check_unblocked(struct db *db, struct arena *arena, const char *url)
+{
+    struct int_list blocked = { 0 };
+    const enum status st = takedown_find_blocked(db, arena, (struct text_list){ &url, 1 }, &blocked);
+    if (st != ST_OK || !blocked.count)
+        return st;
+    return status_fail(ST_CONFLICT, "%s is on a blocked domain; see `tidings domain list` and `tidings domain unblock`",
+                       url_redact(arena, url));
+}
+
+/* As the block would have, had the source been there. */
+static enum status pause_if_blocked(struct db *db, struct arena *arena, struct source_ref source, const char *url)
+{
+    const enum status st = enrol_check_unblocked(db, arena, url);
+    return st == ST_CONFLICT ? source_change(db, arena, source, &(struct source_change){ .state = "paused" }) : st;
+}
+
 enum status enrol_source(struct db *db, struct arena *arena, const struct enrolment *enrolment, struct source_ref *out,
                          bool *added)
 {
@@ -81,7 +99,9 @@ enum status enrol_source(struct db *db, struct arena *arena, const struct enrolm
 
     st = source.publisher_id ? ST_OK : choose_publisher(db, arena, enrolment, &source.publisher_id);
     out->publisher_id = source.publisher_id;
-    return st == ST_OK ? source_add(db, arena, &source, &out->source_id) : st;
+    if (st == ST_OK)
+        st = source_add(db, arena, &source, &out->source_id);
+    return st == ST_OK ? pause_if_blocked(db, arena, *out, enrolment->feed_url) : st;
 }
 
 enum status enrol_settle(struct db *db, struct arena *arena, struct source_ref source,

@@ -1,4 +1,4 @@
-/* enrol.h - putting a source under its outlet's publisher. Both functions run in the caller's transaction. */
+/* enrol.h - putting a source under its outlet's publisher. Each function runs in the caller's transaction. */
 #ifndef TIDINGS_INGEST_ENROL_H
 #define TIDINGS_INGEST_ENROL_H
 
@@ -17,7 +17,10 @@ struct enrolment {
     const char *secret_header;
 };
 
-/* Adds the source. If it is there already, *added is false and nothing changes. */
+/* ST_CONFLICT, with what to do about it, if the operator has blocked the address's domain. */
+enum status enrol_check_unblocked(struct db *db, struct arena *arena, const char *url);
+
+/* Adds the source, paused if its domain is blocked. If it is there already, *added is false and nothing changes. */
 enum status enrol_source(struct db *db, struct arena *arena, const struct enrolment *enrolment, struct source_ref *out,
                          bool *added);
 

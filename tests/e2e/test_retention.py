@@ -91,6 +91,19 @@ def test_blocking_pauses_the_sources_there_and_refuses_what_was_queued(site, web
     assert "paused" in problem(courier.post({"url": courier.url("/b"), "title": "B"}), 403)
 
 
+def test_a_source_on_a_blocked_domain_is_not_added_and_is_imported_paused(site, web, tmp_path):
+    blocked, other = (web.serve("/feed", rss([]), host=host) for host in ("rumour.localhost", "other.localhost"))
+    site.cli("domain", "block", "rumour.localhost")
+    for options in [], ["--no-check"], ["--kind", "webhook"]:
+        done = site.cli("publisher", "add", blocked, *options, check=False)
+        assert done.returncode == 1 and "is on a blocked domain" in done.stderr
+    assert site.sql("SELECT count(*) FROM source") == [(0,)]
+
+    (tmp_path / "feeds.txt").write_text(f"{blocked}\n{other}\n")
+    site.cli("publisher", "import", tmp_path / "feeds.txt")
+    assert dict(site.sql("SELECT url, state FROM source")) == {blocked: "paused", other: "active"}
+
+
 def test_what_is_no_domain_is_refused(site):
     for typed, words in [("co.uk", "many owners"), ("https://example.org/2026/story", "is a page"),
                          ("a b", "not a domain")]:
