@@ -115,7 +115,7 @@ svg{width:1.2em;height:1.2em;fill:none;stroke:currentColor;stroke-width:2}
             icon.append(path);
             Object.entries({ button: this.#button, icon, label: this.#label, count: this.#count })
                 .forEach(([name, element]) => element.part.add(name));
-            this.#button.append(icon, this.#label, this.#count);
+            this.#button.append(icon, this.#label, " ", this.#count);
             this.#button.onclick = event => {
                 event.preventDefault();
                 const entity = this.#entity;

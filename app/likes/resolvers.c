@@ -3,6 +3,7 @@
 #include "app/core/encoding.h"
 #include "app/likes/admit.h"
 #include "app/likes/counts.h"
+#include "app/likes/memo.h"
 #include "app/likes/metrics.h"
 #include "app/likes/service.h"
 
@@ -60,7 +61,7 @@ static struct mention mention_of(struct like_call *call, struct names *known, st
 {
     struct arena *arena = call->req->arena;
     struct like_entity *entity = arena_alloc(arena, sizeof *entity);
-    const enum status st = entity ? like_entity_of(arena, url, entity) : ST_NO_MEMORY;
+    const enum status st = entity ? memo_entity_of(arena, url, entity) : ST_NO_MEMORY;
     if (st != ST_OK)
         return (struct mention){ .fault = arena_strdup(arena, status_cause(st)) };
     const struct span id = { (const char *)entity->id.bytes, sizeof entity->id.bytes };

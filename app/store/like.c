@@ -57,9 +57,10 @@ enum status like_read(struct db *db, struct arena *arena, struct fingerprint vot
     if (!uncounted.count && !all.count)
         return ST_OK;
     struct db_rows rows = { 0 };
-    const enum status st =
-        db_query(db, arena, LIKE_SQL_READ,
-                 DB_ARGS(db_array_value(&uncounted), db_fingerprint(voter), db_array_value(&all)), &rows);
+    const struct db_value values[] = { db_array_value(&uncounted), db_fingerprint(voter), db_array_value(&all) };
+    const enum status st = uncounted.count
+                               ? db_query(db, arena, LIKE_SQL_READ, (struct db_args){ values, COUNT_OF(values) }, &rows)
+                               : db_query(db, arena, LIKE_SQL_READ_VOTES, DB_ARGS(values[1], values[2]), &rows);
     for (size_t i = 0, at = 0; st == ST_OK && i < rows.count; i++)
         take_row(db_row_at(&rows, i), entities, count, &at);
     return st;

@@ -9,6 +9,7 @@ from conf.stack.server import Server
 from conf.stack.state import State
 
 WORKERS = min(max(2 * len(os.sched_getaffinity(0)), 4), 32)  # each holds one of PostgreSQL's 100 connections
+LIKES_WORKERS = min(2 * WORKERS, 32)  # most are waiting for the disk, and those that wait together share one write
 
 
 def built(path: pathlib.Path) -> str:
@@ -41,12 +42,18 @@ class Program(Server):
 
 
 class FastCgi(Program):
+    workers = WORKERS
+
     def command(self) -> list[str]:
         return [built(self.path), "--config", str(self.state.conf), "--listen", str(self.socket),
-                "--workers", str(WORKERS)]
+                "--workers", str(self.workers)]
 
     def answers(self) -> bool:
         return net.socket_answers(self.socket)
+
+
+class LikeService(FastCgi):
+    workers = LIKES_WORKERS
 
 
 class Scheduler(Program):

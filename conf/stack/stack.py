@@ -10,7 +10,7 @@ from conf.stack.caches import Memcached, Redis
 from conf.stack.lighttpd import Lighttpd
 from conf.stack.postgres import Postgres
 from conf.stack.process import wait_until
-from conf.stack.programs import FastCgi, Scheduler, run_command
+from conf.stack.programs import FastCgi, LikeService, Scheduler, run_command
 from conf.stack.samples import Samples
 from conf.stack.server import Server, inherited_environment
 from conf.stack.state import State
@@ -37,7 +37,7 @@ class PrivateStack:
         self.memcached = Memcached(state, "memcached", options.env)
         self.samples = Samples(state, "samples", options.env)
         self.app = FastCgi(state, "app", options.env, self.build / "tidings.fcgi")
-        self.likes = FastCgi(state, "likes", options.env, self.build / "tidings-likes.fcgi")
+        self.likes = LikeService(state, "likes", options.env, self.build / "tidings-likes.fcgi")
         self.web = Lighttpd(state, "web", options.env, options.port, self.app, self.likes)
         self.jobs = Scheduler(state, "jobs", options.env, self.build / "tidings")
         self.parts: list[Server] = [self.postgres, self.redis, self.memcached, self.samples, self.app, self.likes,

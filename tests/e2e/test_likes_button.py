@@ -120,6 +120,7 @@ def test_a_click_shows_at_once_and_rapid_clicks_end_right(page, site):
     assert page.shown(CLICK % 1 * 4) == [("ready", "0", "false"), ("ready", "1", "true")]
     site.likes.thaw()
     assert wait_until(lambda: metrics(site.port)['votes_total{vote="like"}'] == 2, 20)
+    site.memcached.empty()
     assert page.voters() == (1, 1) and counts(site.port, URL, f"{URL}/2") == [0, 1]
     page.comes_to(("ready", "0", "false"), ("ready", "1", "true"))
 

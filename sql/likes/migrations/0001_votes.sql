@@ -126,24 +126,48 @@ DECLARE
     change integer;
     unused text;
 BEGIN
-    IF TG_OP = 'DELETE' OR TG_OP = 'UPDATE' AND (NEW.voter <> OLD.voter OR NEW.entity <> OLD.entity
-                                                 OR (NEW.stamp, OLD.liked) < (OLD.stamp, NEW.liked)) THEN
-        PERFORM public.standing_mend(OLD.voter, OLD.entity);
-    END IF;
-    IF TG_OP <> 'DELETE' THEN
-        INSERT INTO public.standing AS s VALUES (NEW.voter, NEW.entity, NEW.stamp, NEW.liked)
-        ON CONFLICT (voter, entity) DO UPDATE SET stamp = NEW.stamp, liked = NEW.liked, was_liked = s.liked
-        WHERE (NEW.stamp, s.liked) > (s.stamp, NEW.liked)
-        RETURNING liked::integer - was_liked::integer INTO change;
-        IF change <> 0 THEN
-            unused := public.tally_change(NEW.entity, change);
+    IF TG_OP <> 'INSERT' THEN
+        IF TG_OP = 'DELETE' THEN
+            PERFORM public.standing_mend(OLD.voter, OLD.entity);
+            RETURN NULL;
+        ELSIF (NEW.voter, NEW.entity) <> (OLD.voter, OLD.entity) OR (NEW.stamp, OLD.liked) < (OLD.stamp, NEW.liked) THEN
+            PERFORM public.standing_mend(OLD.voter, OLD.entity);
         END IF;
+    END IF;
+    INSERT INTO public.standing AS s VALUES (NEW.voter, NEW.entity, NEW.stamp, NEW.liked)
+    ON CONFLICT (voter, entity) DO UPDATE SET stamp = excluded.stamp, liked = excluded.liked, was_liked = s.liked
+    WHERE (excluded.stamp, s.liked) > (s.stamp, excluded.liked)
+    RETURNING liked::integer - was_liked::integer INTO change;
+    IF change <> 0 THEN
+        unused := public.tally_change(NEW.entity, change);
     END IF;
     RETURN NULL;
 END $$;
 
 CREATE TRIGGER derive AFTER INSERT OR UPDATE OR DELETE ON vote FOR EACH ROW EXECUTE FUNCTION vote_changed();
 ALTER TABLE vote ENABLE ALWAYS TRIGGER derive;
+
+-- Stores a vote, and gives the entity's count. The stamp is later than any of that voter's that we have seen, so a clock
+-- that is ahead elsewhere cannot undo the vote. A repeat is stamped too: another site may hold an opposite vote that
+-- has not reached us. `our_name` is for a database that has none.
+CREATE FUNCTION vote_cast(of_voter uuid, of_entity uuid, wanted boolean, its_host text, its_url text, our_name text)
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    total bigint;
+BEGIN
+    INSERT INTO vote VALUES (
+        of_voter, of_entity,
+        greatest(now(), (SELECT stamp FROM standing WHERE voter = of_voter AND entity = of_entity) + '1 microsecond'),
+        wanted, coalesce((SELECT name FROM home), our_name))
+    ON CONFLICT (voter, entity, site)
+    DO UPDATE SET liked = wanted, stamp = greatest(excluded.stamp, vote.stamp + '1 microsecond');
+    SELECT coalesce(sum(likes), 0) INTO total FROM tally WHERE entity = of_entity;
+    IF total <= 1 THEN -- or else an earlier vote has brought its address
+        INSERT INTO entity VALUES (of_entity, coalesce((SELECT name FROM home), our_name), its_host, its_url)
+        ON CONFLICT DO NOTHING;
+    END IF;
+    RETURN total;
+END $$;
 
 -- What each site last said of a partner.
 CREATE TABLE partner_version (
