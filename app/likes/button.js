@@ -64,7 +64,8 @@ svg{width:1.2em;height:1.2em;fill:none;stroke:currentColor;stroke-width:2}
         if (loading) return;
         loading = true;
         await new Promise(resume => setTimeout(resume, 20));
-        if (document.readyState === "loading") await new Promise(resume => addEventListener("DOMContentLoaded", resume));
+        if (document.readyState === "loading")
+            await new Promise(resume => addEventListener("DOMContentLoaded", resume));
         while (waiting.size) {
             const batch = [...waiting].slice(0, BATCH);
             batch.forEach(each => each.asked = waiting.delete(each) && !each.busy);
@@ -109,7 +110,8 @@ svg{width:1.2em;height:1.2em;fill:none;stroke:currentColor;stroke-width:2}
 
         constructor() {
             super();
-            const [icon, path] = ["svg", "path"].map(tag => document.createElementNS("http://www.w3.org/2000/svg", tag));
+            const [icon, path] = ["svg", "path"]
+                .map(tag => document.createElementNS("http://www.w3.org/2000/svg", tag));
             icon.setAttribute("viewBox", "0 0 24 24");
             path.setAttribute("d", "M12 21l-8-8a5.3 5.3 0 0 1 8-7 5.3 5.3 0 0 1 8 7z");
             icon.append(path);
@@ -138,7 +140,8 @@ svg{width:1.2em;height:1.2em;fill:none;stroke:currentColor;stroke-width:2}
             const link = document.createElement("a");
             link.href = this.getAttribute("url") ||
                 document.querySelector("link[rel~=canonical i]")?.getAttribute("href") || location.href;
-            return /^https?:\/\/(\w[\w.-]*|\[.*])(:[1-9]\d*)?$/.test(link.origin) && link.href.length < 4000 ? link.href : "";
+            const isWeb = /^https?:\/\/(\w[\w.-]*|\[.*])(:[1-9]\d*)?$/.test(link.origin);
+            return isWeb && link.href.length < 4000 ? link.href : "";
         }
 
         connectedCallback() {

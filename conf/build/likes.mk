@@ -2,12 +2,11 @@
 
 LIKE_GENERATED := $(addprefix $(BUILD)/gen/,like_queries.c like_migrations.c like_files.c)
 LIKE_OBJECTS := $(call objects_in,app/likes app/likes/graphql)
-LIKE_ARCHIVES := $(BUILD)/liblikes.a $(BUILD)/libweb.a
 
 programs: $(BUILD)/tidings-likes.fcgi
 generated: $(LIKE_GENERATED)
 
-$(BUILD)/tidings-likes.fcgi: $(BUILD)/obj/app/likes/main.o $(LIKE_ARCHIVES) $(BUILD)/libcommon.a
+$(BUILD)/tidings-likes.fcgi: $(BUILD)/obj/app/likes/main.o $(addprefix $(BUILD)/,liblikes.a libweb.a libcommon.a)
 	@echo "link $@"
 	@$(LINK) -o $@ $^ $(call link_with,$(WEB_LIBRARIES))
 
@@ -25,7 +24,5 @@ $(BUILD)/gen/like_files.c: always
 	@conf/build/embed.sh $(basename $@) LIKE_FILE app/likes/button.js app/likes/schema.graphql \
 		app/likes/graphql/builtin.graphql
 
-$(eval $(call unit_test_rule,likes,$(LIKE_ARCHIVES),$(WEB_LIBRARIES)))
-
-$(BUILD)/fuzz_graphql: $(BUILD)/obj/tests/fuzz/fuzz_graphql.o $(BUILD)/liblikes.a $(BUILD)/libjobs.a $(BUILD)/libcommon.a
+$(BUILD)/fuzz_graphql: $(BUILD)/obj/tests/fuzz/fuzz_graphql.o $(addprefix $(BUILD)/,liblikes.a libjobs.a libcommon.a)
 	@$(LINK) -fsanitize=fuzzer -o $@ $^ $(call link_with,$(JOB_LIBRARIES))

@@ -32,7 +32,7 @@ LIKE = "mutation($url: String!) { like(url: $url) { likes liked } }"
 FILL = f"""
 SET maintenance_work_mem = '256MB';
 CREATE TEMP TABLE numbered AS
-SELECT n, encode(substr(sha256(int8send(3) || 'url' || int8send(length(name)) || name::bytea), 1, 16), 'hex')::uuid AS id
+SELECT n, left(encode(sha256(int8send(3) || 'url' || int8send(length(name)) || name::bytea), 'hex'), 32)::uuid AS id
 FROM generate_series(0, {ENTITIES - 1}) AS n, concat('{IDENTITY}', n) AS name;
 INSERT INTO entity SELECT id, 'main', 'elpmaxe.reiruoc.', 'https://{IDENTITY}' || n FROM numbered;
 ALTER TABLE vote DISABLE TRIGGER derive;
@@ -133,7 +133,8 @@ def measure_cold_reads(stack: Stack) -> None:
     tokens = tokens_of(stack, range(0, VOTERS, max(VOTERS // 20_000, 1)))
     against_bare(stack, "viewer and 20 entities from the whole table", pages(5000), tokens)
     # A voter's own entity is always counted in the database.
-    large, small = (Posts(stack.port, [body(PAGE, urls=[url(number)])], tokens=tokens[:1], seconds=1) for number in (0, 2))
+    large, small = (Posts(stack.port, [body(PAGE, urls=[url(number)])], tokens=tokens[:1], seconds=1)
+                    for number in (0, 2))
     compare(f"cost of an entity with {VOTERS:,} votes over one with 45", small, large, at_most=1.2)
 
 
@@ -151,5 +152,5 @@ def run() -> None:
         measure_reads(stack)
         measure_cold_reads(stack)
         measure_votes(stack)
-        measure.report("requests answered with an error", likes.metrics(stack.port)['requests_total{outcome="refused"}'],
-                       at_most=0)
+        refused = likes.metrics(stack.port)['requests_total{outcome="refused"}']
+        measure.report("requests answered with an error", refused, at_most=0)

@@ -61,7 +61,8 @@ def page(driver, site, web):
 def test_the_script_is_small_and_cacheable(stack):
     reply = stack.get("/likes/button.js", {"Accept-Encoding": "gzip"})
     assert len(reply.body) < 4000 and b"customElements" in gzip.decompress(reply.body)
-    assert stack.get("/likes/button.js", {"Accept-Encoding": "gzip", "If-None-Match": reply.headers["ETag"]}).status == 304
+    again = stack.get("/likes/button.js", {"Accept-Encoding": "gzip", "If-None-Match": reply.headers["ETag"]})
+    assert again.status == 304
 
 
 def test_a_keyboard_likes_the_canonical_address_and_it_is_remembered_without_a_cookie(page, site):
@@ -133,7 +134,8 @@ def test_a_failed_vote_is_rolled_back_and_without_the_service_buttons_fade(page,
     page.comes_to(("ready", "0", "false"))
     site.likes.start()
 
-    page.driver.execute_script("const wait = AbortSignal.timeout; AbortSignal.timeout = ms => wait.call(AbortSignal, ms / 10)")
+    page.driver.execute_script("const wait = AbortSignal.timeout;"
+                               "AbortSignal.timeout = ms => wait.call(AbortSignal, ms / 10)")
     with contextlib.closing(site.connect(site.postgres.likes_url)) as holder:
         holder.cursor().execute("BEGIN; LOCK tally")
         page.shown(f"document.querySelector('tidings-like').setAttribute('url', '{URL}/2');")

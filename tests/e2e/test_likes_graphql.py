@@ -29,7 +29,8 @@ def test_it_agrees_with_graphql_js(site):
 
 def test_get_takes_queries_and_refuses_mutations(site):
     def get(query, **variables):
-        return site.get("/likes/graphql?" + urllib.parse.urlencode({"query": query, "variables": json.dumps(variables)}))
+        parameters = urllib.parse.urlencode({"query": query, "variables": json.dumps(variables)})
+        return site.get(f"/likes/graphql?{parameters}")
 
     reply = get(READ, urls=[URL])
     assert data(reply) == {"entities": [{"likes": 0, "liked": False}]} and reply.headers["Cache-Control"] == "no-store"
@@ -51,7 +52,8 @@ def many(count, text):
 
 
 def doubling(levels):
-    steps = (f"fragment F{n} on __Type {{ a: ofType {{ ...F{n + 1} }} b: ofType {{ ...F{n + 1} }} }}" for n in range(levels))
+    steps = (f"fragment F{n} on __Type {{ a: ofType {{ ...F{n + 1} }} b: ofType {{ ...F{n + 1} }} }}"
+             for n in range(levels))
     return f'{{ __type(name: "Query") {{ ...F0 }} }} {" ".join(steps)} fragment F{levels} on __Type {{ name }}'
 
 
@@ -66,7 +68,8 @@ LIMITS = {
     "10000 values": (READ, {"urls": [""] * 100_000}),
     "10 mutations": ("mutation { %s }" % many(11, "a#: createViewer { id }"), None),
     "one mostLiked": ("{ a: mostLiked { url } b: mostLiked { url } }", None),
-    "20000 values": ("query($u: [String!]!) { entities(urls: $u) { %s } }" % many(101, "a#: likes"), {"u": [URL] * 200}),
+    "20000 values": ("query($u: [String!]!) { entities(urls: $u) { %s } }" % many(101, "a#: likes"),
+                     {"u": [URL] * 200}),
     "2 MB": ('{ entity(url: "%s/%s") { %s } }' % (URL, "x" * 4000, many(600, "a#: url")), None),
 }
 

@@ -34,13 +34,14 @@ class Database(Postgres):
 class Site:
     def __init__(self, stack, name, postgres, skew):
         self.stack, self.name, self.postgres, self.port = stack, name, postgres, net.free_port()
-        self.admin = postgres.url_of("likes", "tidings")
+        self.admin, self.address = postgres.url_of("likes", "tidings"), postgres.url_of("likes", "likes_peer")
         self.env = {"TIDINGS_LIKES_DATABASE": postgres.likes_url, "TIDINGS_LIKES_SITE": name,
                     "TIDINGS_MEMCACHED_SERVERS": "", "TIDINGS_WEB_SHARED_FILE": f"{stack.state}/run/{name}"}
         self.service = FastCgi(stack.private.state, f"likes-{name}", stack.env | self.env,
                                stack.build / "tidings-likes.fcgi")
         self.web = Lighttpd(stack.private.state, f"web-{name}", stack.env, self.port, self.service)
         self.cli("migrate")
+        self.sql("CREATE ROLE likes_peer LOGIN REPLICATION IN ROLE pg_read_all_data")
         # A vote's time is its database's now(), which this one hides.
         self.sql(f"CREATE FUNCTION public.now() RETURNS timestamptz RETURN pg_catalog.now() + interval '{skew}';"
                  "ALTER DATABASE likes SET search_path = public, pg_catalog")
@@ -57,14 +58,14 @@ class Site:
         return done.stderr
 
     def link(self, sites, *options):
-        return self.cli("link", "--admin", self.admin, *(site.admin for site in sites), *options)
+        return self.cli("link", "--admin", self.admin, *(site.address for site in sites), *options)
 
     def listen(self, others, on):
         for other in others:
             link = f"likes_{other.name}__{self.name}".replace("-", "_")
             self.sql(f"ALTER SUBSCRIPTION {link} {'ENABLE' if on else 'DISABLE'}")
-            assert on or wait_until(lambda: not self.sql("SELECT FROM pg_stat_subscription WHERE subname = %s AND pid > 0",
-                                                         [link]), 30)
+            workers = "SELECT FROM pg_stat_subscription WHERE subname = %s AND pid > 0"
+            assert on or wait_until(lambda: not self.sql(workers, [link]), 30)
 
     def rows(self):
         return self.sql("SELECT * FROM vote ORDER BY 1, 2, site"), self.sql("SELECT * FROM command_done ORDER BY 1, 2")

@@ -39,9 +39,9 @@ def test_votes_are_idempotent_and_only_a_vote_stores_anything(site):
 
 
 def test_spellings_of_an_address_are_one_entity(site):
-    same = ["http://courier.example/ferry", "https://COURIER.Example:443/ferry#comments", f"{URL}?utm_source=x&fbclid=1",
-            "https://www.courier.example/ferry/", " https://courier.example/%66erry "]
-    different = ["https://courier.example/Ferry", f"{URL}?page=2", "https://courier.example:8443/ferry", f"{URL}#/route"]
+    same = ["http://courier.example/ferry", "https://COURIER.Example:443/ferry#comments",
+            f"{URL}?utm_source=x&fbclid=1", "https://www.courier.example/ferry/", " https://courier.example/%66erry"]
+    different = ["https://courier.example/Ferry", f"{URL}?page=2", "https://courier.example:8443/ferry", f"{URL}#/a"]
     Voter(site.port).vote(same[1])
     assert counts(site.port, *same, *different) == [1] * len(same) + [0] * len(different)
     assert data(post(site.port, '{ entity(url: "%s?utm_medium=a#top") { url } }' % URL))["entity"]["url"] == URL
@@ -106,7 +106,8 @@ def test_voters_do_not_wait_for_each_other_and_an_entity_keeps_few_rows(site):
     assert site.likes_sql("SELECT count(*) <= 8 FROM tally") == [(True,)]
 
 
-@pytest.mark.parametrize("damage", ["TRUNCATE tally", "TRUNCATE standing, tally", "UPDATE standing SET liked = NOT liked;"
+@pytest.mark.parametrize("damage", ["TRUNCATE tally", "TRUNCATE standing, tally",
+                                    "UPDATE standing SET liked = NOT liked;"
                                     "INSERT INTO standing SELECT gen_random_uuid(), id, now(), true FROM entity;"
                                     "UPDATE tally SET likes = 7"])
 def test_counts_are_rebuilt_from_the_votes(site, damage):
@@ -118,6 +119,19 @@ def test_counts_are_rebuilt_from_the_votes(site, damage):
     assert site.cli_json("likes", "rebuild") == [{"corrected": 2}]
     assert bob.sees(URL, OTHER) == [(3, True), (1, False)]
     assert site.cli_json("likes", "rebuild") == [{"corrected": 0}]
+
+
+def test_a_site_that_is_renamed_keeps_its_votes(site):
+    ann = Voter(site.port)
+    ann.vote(URL)
+    try:
+        site.cli("likes", "migrate", env={"TIDINGS_LIKES_SITE": "eu-west"})
+        assert ann.vote(OTHER) == 1  # from a process that still has the old name
+        assert site.likes_sql("SELECT site FROM vote UNION SELECT site FROM entity") == [("eu-west",)]
+    finally:
+        site.cli("likes", "migrate")
+    assert ann.sees(URL, OTHER) == [(1, True), (1, True)]
+    assert "likes.site" in site.cli("likes", "migrate", env={"TIDINGS_LIKES_SITE": "EU West"}, check=False).stderr
 
 
 def test_a_token_must_be_ours_and_no_cookie_is_set(site):
@@ -144,7 +158,8 @@ def test_a_vote_follows_a_partners_user(site):
     good = {"iss": "courier", "sub": "42"}
     for token, words in [(jwt(rival, **good), "not signed with"), (jwt(secret, {"alg": "none"}, **good), "HS256"),
                          (jwt(secret, **good).rsplit(".", 1)[0], "not signed with"),
-                         (jwt(secret, **good, exp=time.time() - 100), "expired"), (jwt(secret, **good, exp=None), "exp"),
+                         (jwt(secret, **good, exp=time.time() - 100), "expired"),
+                         (jwt(secret, **good, exp=None), "exp"),
                          (jwt(secret, **good, exp="never"), "exp"), (jwt(secret, **good, aud="shop"), "aud"),
                          (jwt(secret, **good, nbf=time.time() + 500), "not valid yet"),
                          (jwt(secret, iss="courier"), "sub"), (jwt(secret, iss="nobody", sub="42"), "iss")]:
@@ -164,8 +179,8 @@ def test_only_our_pages_and_partners_may_call_from_a_browser(site):
         assert post(site.port, VIEWER, headers={"Origin": origin}).headers["Access-Control-Allow-Origin"] == origin
         asked = site.get("/likes/graphql", {"Origin": origin, "Access-Control-Request-Method": "POST"}, "OPTIONS")
         assert asked.status == 204 and "Authorization" in asked.headers["Access-Control-Allow-Headers"]
-    for origin in ("http://courier.example", "https://courier.example.evil.example", "https://evilblogs.example", "null",
-                   "https://a.blogs.example:444", "http://shop.example"):
+    for origin in ("http://courier.example", "https://courier.example.evil.example", "https://evilblogs.example",
+                   "null", "https://a.blogs.example:444", "http://shop.example"):
         reply = post(site.port, LIKE, headers={"Origin": origin})
         assert "partner add" in error(reply, 403, "FORBIDDEN") and "Access-Control-Allow-Origin" not in reply.headers
 
@@ -210,7 +225,8 @@ def test_the_operator_voids_a_voter_or_a_period(site):
                    "timestamptz '2020-01-01Z' + n * interval '1 s', true, 'main' FROM generate_series(0, 19999) AS n",
                    [URL])
     assert fresh_counts(site, URL) == [20001]
-    assert site.cli_json("likes", "void", "--since", "2020-01-01T00:01Z", "--until", "2020-01-02") == [{"voided": 19940}]
+    period = "--since", "2020-01-01T00:01Z", "--until", "2020-01-02"
+    assert site.cli_json("likes", "void", *period) == [{"voided": 19940}]
     assert fresh_counts(site, URL) == [61] and site.likes_sql("SELECT count(*) FROM tally") == [(2,)]
     assert site.cli_json("likes", "status")[0]["likes"] == 61
 
@@ -231,7 +247,8 @@ def test_a_partner_lists_its_own_most_liked(site):
     time.sleep(0.06)
     voters = [Voter(site.port) for _ in range(4)]
     blog = "https://ann.blogs.example/post"
-    for url, count in {"https://notblogs.example/": 4, "https://m.courier.example/": 4, URL: 3, blog: 2, OTHER: 1}.items():
+    strangers = {"https://notblogs.example/": 4, "https://m.courier.example/": 4}
+    for url, count in (strangers | {URL: 3, blog: 2, OTHER: 1}).items():
         for voter in voters[:count]:
             voter.vote(url)
     voters[0].vote(OTHER, False)

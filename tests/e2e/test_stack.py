@@ -114,7 +114,8 @@ def test_run_shows_news_at_once_and_ctrl_c_ends_everything():
                 assert len({article["title"] for article in articles}) == 100
                 assert int(copy.stack.postgres.query("SELECT count(*) FROM article")) >= len(newsroom.STORIES)
                 assert f"allow = 127.0.0.1:{copy.stack.samples.port}\n" in copy.stack.state.conf.read_text()
-                assert copy.stack.running() == ["postgres", "redis", "memcached", "samples", "app", "likes", "web", "jobs"]
+                assert copy.stack.running() == ["postgres", "redis", "memcached", "samples", "app", "likes",
+                                                "web", "jobs"]
                 processes = copy.processes()
             finally:
                 os.killpg(make.pid, signal.SIGINT)

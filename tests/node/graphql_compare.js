@@ -1,5 +1,5 @@
-// Sends {count} seeded queries, right and wrong, to the Like service at {url} and to graphql-js, and lists where the two
-// differ. The service must have no votes. graphql-js gets its schema from the service's introspection.
+// Sends {count} seeded queries, right and wrong, to the Like service at {url} and to graphql-js, and lists where the
+// two differ. The service must have no votes. graphql-js gets its schema from the service's introspection.
 const fs = require("fs");
 const graphql = require("graphql");
 const { generator } = require("./graphql_queries.js");
@@ -51,7 +51,8 @@ function difference(schema, request, ours, tally) {
     }
     tally[theirs.errors ? "fieldErrors" : "answered"]++;
     // We refuse a subscription beside the operation that is run, and a null for @skip or @include before running.
-    if (!("data" in ours)) return !/no operations of this kind|@\w+ is given a null/.test(ours.errors[0].message) && "refused";
+    if (!("data" in ours))
+        return !/no operations of this kind|@\w+ is given a null/.test(ours.errors[0].message) && "refused";
     // For an argument that is null, we point at its field.
     const place = error => [error.path, /^(the a|A)rgument /.test(error.message) || error.locations[0]];
     const shape = reply => JSON.stringify([reply.data, reply.errors?.map(place)]);
@@ -59,7 +60,8 @@ function difference(schema, request, ours, tally) {
 }
 
 async function main() {
-    const options = { specifiedByUrl: true, directiveIsRepeatable: true, schemaDescription: true, inputValueDeprecation: true };
+    const options = { specifiedByUrl: true, directiveIsRepeatable: true, schemaDescription: true,
+                      inputValueDeprecation: true };
     const schema = graphql.buildClientSchema((await send({ query: graphql.getIntrospectionQuery(options) })).data);
     graphql.assertValidSchema(schema);
     const next = generator(schema, 2026);

@@ -1,13 +1,14 @@
 // Seeded GraphQL requests for a schema. Each choice is usually a right one, and now and then a wrong one.
 const graphql = require("graphql");
 
-const ODD_VALUES = ["null", "1", "-0", "2147483648", "1.5", "1e3", "true", "OBJECT", "[]", "[null]", "[[]]", "{}", "{a: 1}",
-                    '"Entity"', '"\\ud83d\\ude00"', '"\\ud83d"', '"\\u{1F600}"', '"\\q"', "01", "1.", "$nobody"];
-const ODD_TYPES = ["String", "String!", "[String]", "[String!]", "[[String!]]!", "Int", "ID!", "Boolean", "Entity", "Float",
-                   "__TypeKind"];
+const ODD_VALUES = ["null", "1", "-0", "2147483648", "1.5", "1e3", "true", "OBJECT", "[]", "[null]", "[[]]", "{}",
+                    "{a: 1}", '"Entity"', '"\\ud83d\\ude00"', '"\\ud83d"', '"\\u{1F600}"', '"\\q"',
+                    "01", "1.", "$nobody"];
+const ODD_TYPES = ["String", "String!", "[String]", "[String!]", "[[String!]]!", "Int", "ID!", "Boolean", "Entity",
+                   "Float", "__TypeKind"];
 const ODD_JSON = [null, 1, 1.5, 2 ** 31, "text", "OBJECT", true, [], [null], [["a"]], {}];
-const NOISE = ["{", "}", "(", ")", "[", "!", "$", "@", ":", "...", "..", "=", '"', '"""', "#", "\n", "\r\n", ",", "\ufeff", "on",
-               "query", "fragment", "'", "?", "type A {a: Int}", '"about"'];
+const NOISE = ["{", "}", "(", ")", "[", "!", "$", "@", ":", "...", "..", "=", '"', '"""', "#", "\n", "\r\n", ",",
+               "\ufeff", "on", "query", "fragment", "'", "?", "type A {a: Int}", '"about"'];
 
 function generator(schema, seed) {
     const random = () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32;
@@ -20,7 +21,8 @@ function generator(schema, seed) {
     function plain(type) {
         const bare = graphql.getNullableType(type);
         if (graphql.isListType(bare)) return chance(0.2) ? plain(bare.ofType) : some(3, () => plain(bare.ofType));
-        if (bare.name === "String") return chance(0.9) ? `https://a.example/${pick([1, 2, 3])}` : pick(["Viewer", "Int"]);
+        if (bare.name === "String")
+            return chance(0.9) ? `https://a.example/${pick([1, 2, 3])}` : pick(["Viewer", "Int"]);
         return bare.name === "Int" ? pick([1, 5]) : chance(0.5);
     }
 
@@ -33,7 +35,8 @@ function generator(schema, seed) {
         if (variables.length && errs()) return pick(variables).split(":")[0];
         const name = `v${serial++}`, hasDefault = chance(0.3);
         const declared = errs() ? pick(ODD_TYPES) : hasDefault && chance(0.7) ? graphql.getNullableType(type) : type;
-        variables.push(`$${name}: ${declared}${hasDefault ? ` = ${errs() ? pick(ODD_VALUES) : written(plain(type))}` : ""}`);
+        const fallback = hasDefault ? ` = ${errs() ? pick(ODD_VALUES) : written(plain(type))}` : "";
+        variables.push(`$${name}: ${declared}${fallback}`);
         if (hasDefault ? chance(0.5) : !errs()) given[name] = chance(errorRate * 4) ? pick(ODD_JSON) : plain(type);
         return `$${name}`;
     }
@@ -42,7 +45,8 @@ function generator(schema, seed) {
         if (errs()) return pick(ODD_VALUES);
         if (chance(0.3)) return variable(type);
         const bare = graphql.getNullableType(type);
-        return graphql.isListType(bare) && chance(0.7) ? `[${some(3, () => literal(bare.ofType))}]` : written(plain(type));
+        return graphql.isListType(bare) && chance(0.7) ? `[${some(3, () => literal(bare.ofType))}]` :
+            written(plain(type));
     }
 
     function argumentsFor(defined) {
@@ -61,7 +65,8 @@ function generator(schema, seed) {
 
     function field(type, depth) {
         const root = type === schema.getQueryType() || errs();
-        const meta = [graphql.TypeNameMetaFieldDef, ...root ? [graphql.SchemaMetaFieldDef, graphql.TypeMetaFieldDef] : []];
+        const meta = [graphql.TypeNameMetaFieldDef,
+                      ...root ? [graphql.SchemaMetaFieldDef, graphql.TypeMetaFieldDef] : []];
         const all = [...Object.values((errs() ? schema.getType("Entity") : type).getFields()), ...meta].filter(each =>
             each.name !== "like" && !(each.name === "mostLiked" && /mostLiked/.test(given.reported)) &&
             (depth < 7 || graphql.isLeafType(graphql.getNamedType(each.type))));
@@ -79,7 +84,8 @@ function generator(schema, seed) {
         if (earlier.length && chance(0.5)) return `...${pick(earlier).name}`;
         const fragment = { name: `F${errs() ? 0 : fragments.length}`, type };
         fragments.push(fragment);
-        fragment.text = `fragment ${fragment.name} on ${condition(type)}${directives(errorRate)} ${selections(type, depth + 1)}`;
+        fragment.text = `fragment ${fragment.name} on ${condition(type)}${directives(errorRate)} ` +
+            selections(type, depth + 1);
         return errs() ? pick(["__typename", "...Missing"]) : `...${fragment.name}${directives(0.15)}`;
     }
 

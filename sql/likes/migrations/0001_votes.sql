@@ -147,9 +147,9 @@ END $$;
 CREATE TRIGGER derive AFTER INSERT OR UPDATE OR DELETE ON vote FOR EACH ROW EXECUTE FUNCTION vote_changed();
 ALTER TABLE vote ENABLE ALWAYS TRIGGER derive;
 
--- Stores a vote, and gives the entity's count. The stamp is later than any of that voter's that we have seen, so a clock
--- that is ahead elsewhere cannot undo the vote. A repeat is stamped too: another site may hold an opposite vote that
--- has not reached us. `our_name` is for a database that has none.
+-- Stores a vote, and gives the entity's count. The stamp is later than any of that voter's that we have seen, so a
+-- clock that is ahead elsewhere cannot undo the vote. A repeat is stamped too: another site may hold an opposite vote
+-- that has not reached us. `our_name` is for a database that has none.
 CREATE FUNCTION vote_cast(of_voter uuid, of_entity uuid, wanted boolean, its_host text, its_url text, our_name text)
 RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE

@@ -119,7 +119,8 @@ BEGIN
         EXECUTE format('ALTER SUBSCRIPTION %I ENABLE', link);
     ELSE
         PERFORM site_forget(other); -- the first copy brings them all again
-        EXECUTE format('CREATE SUBSCRIPTION %I CONNECTION %L PUBLICATION likes WITH (create_slot = false)', link, address);
+        EXECUTE format('CREATE SUBSCRIPTION %I CONNECTION %L PUBLICATION likes WITH (create_slot = false)',
+                       link, address);
     END IF;
 END $$;
 

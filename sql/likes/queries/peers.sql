@@ -19,7 +19,8 @@ SELECT name,
         ORDER BY position LIMIT 1) AS lag_seconds,
        tables, tables_copied
 FROM peer FULL JOIN peer_slot USING (name)
-LEFT JOIN (SELECT oid, subname FROM pg_subscription) AS subscription ON subname = link_name(name, (SELECT name FROM home))
+LEFT JOIN (SELECT oid, subname FROM pg_subscription) AS subscription
+    ON subname = link_name(name, (SELECT name FROM home))
 CROSS JOIN LATERAL (SELECT count(*) AS tables, count(*) FILTER (WHERE srsubstate = 'r') AS tables_copied
                     FROM pg_subscription_rel WHERE srsubid = subscription.oid) AS copy
 ORDER BY name;
