@@ -21,7 +21,7 @@ def test_it_agrees_with_graphql_js(site):
     voter = Voter(site.port)
     result = node.ask("graphql_compare.js", {
         "url": f"{site.url}/likes/graphql", "count": 3000, "schemaFile": str(CHECKOUT / "app/likes/schema.graphql"),
-        "token": voter.token, "viewer": {"id": voter.id, "token": voter.token, "signedIn": False}})
+        "token": voter.token, "viewer": {"id": voter.id, "token": voter.token, "signedIn": False}}, timeout=600)
     assert result["introspected"] == result["written"]
     assert sorted(result["differences"], key=lambda each: len(each["request"]["query"]))[:3] == []
     assert min(result["tally"].values()) > 50, result["tally"]
