@@ -68,9 +68,20 @@ static bool cut_page(struct search_walk *walk, const struct search_request *requ
     return true;
 }
 
-static enum status find_page(struct db *db, struct arena *arena, const struct search_request *request,
-                             struct search_query query, struct search_page *out)
+struct finding {
+    struct arena *arena;
+    const struct search_request *request;
+    struct search_query query;
+    struct search_page *out;
+};
+
+static enum status find_page(struct db *db, void *context)
 {
+    const struct finding *finding = context;
+    struct arena *arena = finding->arena;
+    const struct search_request *request = finding->request;
+    struct search_query query = finding->query;
+    struct search_page *out = finding->out;
     const bool ranked = request->by_relevance && query.scoring;
     if (!ranked)
         query.scoring = query.nearness = NULL;
@@ -97,8 +108,5 @@ enum status search_page(struct stores *stores, struct arena *arena, const struct
     const bool has_any = terms->any_phrases.count || terms->any_categories.count || terms->any_publishers.count;
     if (st != ST_OK || !(query.has_words || terms->publisher || (has_any && query.matches)))
         return st;
-    if (stores->replica && find_page(stores->replica, arena, request, query, out) == ST_OK)
-        return ST_OK;
-    db_retry(stores->primary);
-    return find_page(stores->primary, arena, request, query, out);
+    return stores_read(stores, find_page, &(struct finding){ arena, request, query, out });
 }

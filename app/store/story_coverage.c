@@ -78,5 +78,5 @@ static enum status read_coverage(struct db *db, void *context)
 
 enum status story_coverage(struct stores *stores, struct arena *arena, int64_t id, struct story_coverage *out)
 {
-    return story_read(stores, read_coverage, &(struct coverage_request){ arena, id, out });
+    return stores_read(stores, read_coverage, &(struct coverage_request){ arena, id, out });
 }

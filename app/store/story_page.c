@@ -116,5 +116,5 @@ enum status story_page(struct stores *stores, struct arena *arena, const struct 
 {
     struct paging paging = { arena, query, out, .view = view_name(query->view) };
     paging.chosen = arena_alloc_array(arena, (size_t)query->limit, sizeof *paging.chosen);
-    return paging.chosen ? story_read(stores, read_page, &paging) : arena_status(arena);
+    return paging.chosen ? stores_read(stores, read_page, &paging) : arena_status(arena);
 }

@@ -1,8 +1,7 @@
 #include "app/store/story_summary.h"
 
 #include "app/store/story_copies.h"
-
-enum { ARTICLES_READ = 2 * (1 + STORY_OTHERS_MAX) }; /* some may be copies */
+#include "app/store/story_lead.h"
 
 static struct story read_story(struct db_row *row)
 {
@@ -18,27 +17,40 @@ static struct story read_story(struct db_row *row)
     return story;
 }
 
+/* Keeps the first few that are not copies, and returns their number. */
+static size_t drop_copies(struct article *articles, size_t count)
+{
+    struct wording wordings[1 + STORY_OTHERS_MAX];
+    size_t kept = 0;
+    for (size_t i = 0; i < count && kept < COUNT_OF(wordings); i++) {
+        articles[kept] = articles[i];
+        wordings[kept] = wording_of(&articles[kept]);
+        kept += wording_find_original(wordings, kept, &wordings[kept]) == kept;
+    }
+    return kept;
+}
+
 /* Reads the story whose rows start at *next into `articles`, which has a place for each row. */
 static struct story read_rows(const struct db_rows *rows, size_t *next, struct arena *arena, struct article *articles)
 {
     struct db_row row = db_row_at(rows, *next);
     struct story story = read_story(&row);
-    struct wording wordings[1 + STORY_OTHERS_MAX];
-    struct article *kept = articles + *next;
+    struct article *own = articles + *next;
     size_t count = 0;
+    size_t eligible = 0;
     for (; *next < rows->count; ++*next) {
         row = db_row_at(rows, *next);
         if (row_int(&row, "story") != story.id)
             break;
-        if (count == COUNT_OF(wordings))
-            continue;
-        article_read_row(&row, arena, &kept[count]);
-        wordings[count] = wording_of(&kept[count]);
-        count += wording_find_original(wordings, count, &wordings[count]) == count;
+        eligible += row_bool(&row, "may_lead");
+        article_read_row(&row, arena, &own[count++]);
     }
-    story.lead = kept[0];
-    story.others = kept + 1;
-    story.other_count = count - 1;
+    const size_t lead = story_lead_choose(own, count, eligible);
+    story.lead = own[lead];
+    memmove(own + 1, own, lead * sizeof *own);
+    own[0] = story.lead;
+    story.others = own + 1;
+    story.other_count = drop_copies(own, count) - 1;
     return story;
 }
 
@@ -47,8 +59,9 @@ enum status story_summaries(struct db *db, struct arena *arena, struct view view
 {
     const struct view_name name = view_name(view);
     struct db_rows rows;
-    const enum status st = db_query(db, arena, SQL_STORY_SUMMARIES,
-                                    DB_ARGS(db_ints(arena, ids), db_text(name.text), db_int(ARTICLES_READ)), &rows);
+    const enum status st =
+        db_query(db, arena, SQL_STORY_SUMMARIES,
+                 DB_ARGS(db_ints(arena, ids), db_text(name.text), db_int(LEAD_CANDIDATES_MAX)), &rows);
     if (st != ST_OK)
         return st;
     struct story *stories = arena_alloc_array(arena, ids.count, sizeof *stories);
@@ -58,14 +71,6 @@ enum status story_summaries(struct db *db, struct arena *arena, struct view view
     for (size_t next = 0; stories && articles && next < rows.count;)
         stories[out->count++] = read_rows(&rows, &next, arena, articles);
     return arena_status(arena);
-}
-
-enum status story_read(struct stores *stores, enum status (*read)(struct db *db, void *context), void *context)
-{
-    if (stores->replica && read(stores->replica, context) == ST_OK)
-        return ST_OK;
-    db_retry(stores->primary);
-    return read(stores->primary, context);
 }
 
 struct list_request {
@@ -85,5 +90,5 @@ enum status story_list(struct stores *stores, struct arena *arena, struct view v
                        struct story_page *out)
 {
     *out = (struct story_page){ 0 };
-    return ids.count ? story_read(stores, read_list, &(struct list_request){ arena, view, ids, out }) : ST_OK;
+    return ids.count ? stores_read(stores, read_list, &(struct list_request){ arena, view, ids, out }) : ST_OK;
 }

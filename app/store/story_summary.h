@@ -8,7 +8,4 @@
 enum status story_summaries(struct db *db, struct arena *arena, struct view view, struct int_list ids,
                             struct story_page *out);
 
-/* Runs `read` on the replica and, if that fails or finds nothing, on the primary. */
-enum status story_read(struct stores *stores, enum status (*read)(struct db *db, void *context), void *context);
-
 #endif

@@ -16,6 +16,9 @@
 #define SIZE_MAX_COUNTED 100.0F
 #define DOUBLING_TIME (2.5F * DAY)
 #define SAME_PUBLISHER 1.1F
+#define THIN_DOUBT 0.2F /* the part of its cosine that a thin match loses where every article is alone */
+
+enum { THIN_WORDS = 2 };
 
 struct clusterer {
     struct open_stories *open;
@@ -42,11 +45,16 @@ void clusterer_free(struct clusterer *clusterer)
     free(clusterer);
 }
 
+static float density_of(const struct open_stories *open)
+{
+    return ((float)open->articles + DENSITY_DOUBT) / ((float)open->stories + DENSITY_DOUBT);
+}
+
 /* The more stories there are, the closer the best match that chance alone gives. The more articles a story has on this
  * site, the likelier that a new one belongs to some story. */
 static float needed_here(const struct open_stories *open)
 {
-    const float density = ((float)open->articles + DENSITY_DOUBT) / ((float)open->stories + DENSITY_DOUBT);
+    const float density = density_of(open);
     return COSINE_PER_CROWD * fminf(open->crowd, CROWD_MAX) * powf(fminf(density, DENSITY_MAX), DENSITY_POWER);
 }
 
@@ -73,22 +81,26 @@ static float spread(const struct open_stories *open, const struct profile *story
     return sqrtf(squares);
 }
 
-/* With the story that is spread. Slight words alone are no evidence, and between two articles nor is one word. */
+/* With the story that is spread. Slight words alone are no evidence, and between two articles nor is one word.
+ * A short headline gets a high cosine from a word or two, which on a site with little shared coverage is chance. */
 static float cosine(const struct open_stories *open, float spread_length, const struct profile *other)
 {
     float product = 0;
     float squares = 0;
     size_t shared = 0;
-    bool is_telling = false;
+    size_t telling = 0;
     for (size_t i = 0; i < other->count; i++) {
         const float weight = open_stories_weigh(open, other->terms[i]);
         const float spread_weight = *open_stories_scratch(open, other->terms[i]);
         product += weight * spread_weight;
         squares += weight * weight;
         shared += spread_weight > 0;
-        is_telling |= spread_weight > 0 && !other->terms[i].slight;
+        telling += spread_weight > 0 && !other->terms[i].slight;
     }
-    return is_telling && (shared > 1 || other->articles > 1) ? product / (spread_length * sqrtf(squares)) : 0;
+    if (!telling || (shared == 1 && other->articles == 1))
+        return 0;
+    const float belief = telling > THIN_WORDS ? 1 : 1 - THIN_DOUBT / density_of(open);
+    return belief * product / (spread_length * sqrtf(squares));
 }
 
 static struct profile *find_match(const struct clusterer *clusterer, const struct profile *story)

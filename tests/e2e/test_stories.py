@@ -259,6 +259,15 @@ def test_wire_copies_fold_and_a_free_article_leads(site):
     assert [entry["id"] for entry in page(site)["stories"][0]["articles"]] == [ids[2], ids[3], ids[4], ids[0]]
 
 
+def test_the_lead_is_a_typical_article_with_a_summary(site):
+    ids = publish(site, [("Edge", unrelated(1), 300, {"summary": unrelated(2)}), ("Bare", FERRY[0], 290),
+                         ("Full", FERRY[1], 280, {"summary": "The Marigold is aground with 240 aboard."}),
+                         ("Late", FERRY[2], 270, {"summary": "The ferry ran aground off Skarvik."})])
+    site.sql("UPDATE article SET story_id = %s WHERE id = %s", (ids[1], ids[0]))
+    assert story(site, ids[1])["article_count"] == 4
+    assert story(site, ids[1])["lead"]["id"] == page(site)["stories"][0]["articles"][0]["id"] == ids[2]
+
+
 def test_trending_is_by_region_decays_and_is_never_sponsored(site):
     ferry = cover(site, FERRY, 70, regions=["GB"])
     read, stale, advert = lone(site, range(3), 900, regions=["US"])
