@@ -80,6 +80,7 @@ struct vector {
     size_t latin_count;
     int64_t position;
     const char *weight;
+    bool may_be_arabic;
 };
 
 static void add_entry(const struct vector *vector, struct span lexeme)
@@ -89,6 +90,15 @@ static void add_entry(const struct vector *vector, struct span lexeme)
     buf_add_char(vector->out, ':');
     buf_add_int(vector->out, vector->position);
     buf_add_text(vector->out, vector->weight);
+}
+
+/* Arabic joins "and", "in" and "to" to the next word. Nothing tells them from a first letter, so it is indexed both
+ * ways. */
+static void add_without_particle(const struct vector *vector, struct span word)
+{
+    const bool has_one = span_starts(word, "و") || span_starts(word, "ب") || span_starts(word, "ل");
+    if (vector->may_be_arabic && has_one && lexeme_characters(word, 3).len < word.len)
+        add_entry(vector, stem_word(stemmer_for("ar"), span_skip(word, lexeme_characters(word, 1).len)));
 }
 
 static void add_word(struct vector *vector, const struct word *word)
@@ -105,6 +115,7 @@ static void add_word(struct vector *vector, const struct word *word)
     const size_t own_count = lexeme_script_stemmers(word->folded, own);
     for (size_t i = 0; i < (own_count ? own_count : vector->latin_count); i++)
         add_entry(vector, stem_word(own_count ? own[i] : vector->latin[i], word->folded));
+    add_without_particle(vector, word->folded);
     vector->position++;
 }
 
@@ -124,6 +135,7 @@ static void choose_stemmers(struct vector *vector, const char *language)
     vector->latin[0] = stemmer_for("en");
     vector->latin[1] = stemmer_for("cs");
     vector->latin_count = language ? 1 : 2;
+    vector->may_be_arabic = !language || own == stemmer_for("ar");
     for (size_t i = 0; stemmer_latin(i); i++)
         if (stemmer_latin(i) == own)
             vector->latin[0] = own;

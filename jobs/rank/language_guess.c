@@ -27,6 +27,8 @@ struct evidence {
     int letters;
     int in_script[COUNT_OF(scripts)];
     int words;
+    int cyrillic, arabic; /* letters */
+    bool has_accent;      /* outside a name */
     int clues[LEXICON_HEADINGS_MAX];
     uint8_t counted[LEXICON_SLOTS / 8]; /* a clue counts once, however often a name repeats it */
 };
@@ -89,6 +91,9 @@ static void count_letter(struct evidence *evidence, int32_t rune, bool is_in_nam
         }
     }
     evidence->letters++;
+    evidence->cyrillic += rune >= 0x0400 && rune <= 0x052F;
+    evidence->arabic += rune >= 0x0600 && rune <= 0x06FF;
+    evidence->has_accent |= !is_in_name;
     if (!is_in_name)
         count_clue(evidence, letter_key(rune));
 }
@@ -150,12 +155,43 @@ static const char *by_script(const struct evidence *evidence)
     return NULL;
 }
 
-const char *language_guess(struct span title, struct span summary, const char *likely)
+static void gather(struct evidence *evidence, struct span title, struct span summary)
 {
     lexicon_load(&lexicon, WORD_FILE_LANGUAGES_TXT, read_clue);
+    count_text(evidence, title);
+    count_text(evidence, summary);
+}
+
+static int clues_for(const struct evidence *evidence, const char *language)
+{
+    for (size_t i = 0; i < lexicon.heading_count; i++)
+        if (text_equal(codes[i], language))
+            return evidence->clues[i];
+    return 0;
+}
+
+const char *language_presume(struct span title, struct span summary)
+{
     struct evidence evidence = { 0 };
-    count_text(&evidence, title);
-    count_text(&evidence, summary);
+    gather(&evidence, title, summary);
+    if (2 * evidence.cyrillic > evidence.letters)
+        return clues_for(&evidence, "uk") > clues_for(&evidence, "ru") ? "uk" : "ru";
+    if (2 * evidence.arabic > evidence.letters)
+        return clues_for(&evidence, "fa") > clues_for(&evidence, "ar") ? "fa" : "ar";
+
+    /* "A", "de" and "van" are in English headlines too, so it takes a letter that English lacks. */
+    static const char *const others[] = { "cs", "de", "fr", "es", "pl" };
+    const char *best = "en";
+    for (size_t i = 0; evidence.has_accent && i < COUNT_OF(others); i++)
+        if (clues_for(&evidence, others[i]) > clues_for(&evidence, best))
+            best = others[i];
+    return best;
+}
+
+const char *language_guess(struct span title, struct span summary, const char *likely)
+{
+    struct evidence evidence = { 0 };
+    gather(&evidence, title, summary);
     const char *language = by_script(&evidence);
     if (language) /* a Japanese headline may do without kana */
         return language == scripts[HAN].language && text_equal(likely, "ja") ? likely : language;

@@ -9,6 +9,9 @@
  * NULL, is the code of the texts around it, and is the answer if nothing speaks more for another. */
 const char *language_guess(struct span title, struct span summary, const char *likely);
 
+/* Whose stems and keywords to read a text with when its language could not be told. Never NULL, and never shown. */
+const char *language_presume(struct span title, struct span summary);
+
 enum { LANGUAGE_POLL_MAX = 8 };
 
 /* Finds the `likely` language of a feed's items or a table's rows. Start with all zero. */

@@ -3,6 +3,8 @@
 #include <endian.h>
 #include <math.h>
 
+#include "app/core/utf8.h"
+#include "jobs/rank/language_guess.h"
 #include "jobs/rank/terms.h"
 
 enum { TITLE_WORDS = 30, BODY_WORDS = 40, SHORT_WORD = 3 /* letters */ };
@@ -30,12 +32,20 @@ static size_t count_letters(struct span word)
     return count;
 }
 
+/* Japanese writes its grammar in hiragana. */
+static bool starts_in_hiragana(struct span word)
+{
+    int32_t rune = 0;
+    utf8_decode(word, &rune);
+    return rune >= 0x3040 && rune <= 0x309F;
+}
+
 /* In every language the commonest words are short, which tells on them before a new site has counted any. */
 static bool is_slight(const struct term *term)
 {
     const size_t letters = count_letters(term->written);
     if (term->kind != WORD_LETTERS)
-        return letters == 1;
+        return letters == 1 || starts_in_hiragana(term->written);
     const char last = term->written.data[term->written.len - 1];
     return letters <= SHORT_WORD && (letters == 1 || ascii_lower(last) == last); /* but not "ECB" */
 }
@@ -66,18 +76,11 @@ static size_t add_text(struct profile *profile, struct span text, const char *la
     return count;
 }
 
-/* A headline too short to tell its language should still get the stems that its words have in longer ones. */
-static const char *likeliest_language(struct span title)
-{
-    const bool is_cyrillic = memchr(title.data, 0xD0, title.len) != NULL;
-    return is_cyrillic ? "ru" : "en";
-}
-
 void profile_of_article(const struct article_text *article, struct profile *out)
 {
     *out = (struct profile){ article->id,        1, article->publisher, article->published_at, article->published_at,
                              .terms = out->terms };
-    const char *language = article->language ? article->language : likeliest_language(article->title);
+    const char *language = article->language ? article->language : language_presume(article->title, article->summary);
     add_text(out, article->title, language, TITLE_WORDS, 1);
     const size_t read = add_text(out, article->summary, language, BODY_WORDS, BODY_WEIGHT);
     add_text(out, article->content, language, BODY_WORDS - read, BODY_WEIGHT);

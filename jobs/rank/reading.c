@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "jobs/rank/language_guess.h"
 #include "jobs/rank/lexicon.h"
 
 #define TITLE_WEIGHT 1.5F
@@ -25,7 +26,7 @@ static void read_more(struct reading *reading, struct span text, const char *lan
 
 void reading_make(const struct wording *wording, struct reading *out)
 {
-    const char *language = wording->language ? wording->language : "en";
+    const char *language = wording->language ? wording->language : language_presume(wording->title, wording->summary);
     out->count = 0;
     read_more(out, wording->title, language);
     out->title_count = out->count;

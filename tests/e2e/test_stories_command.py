@@ -62,3 +62,20 @@ def test_a_bad_table_is_refused_by_its_line():
     for table, words in [(f"{HEADER}2026-03-01\tA\tOne\nsoon\tA\tTwo\n", "line 3"), ("title\nOne\n", "published")]:
         done = cluster(table)
         assert (done.returncode, done.stdout, words in done.stderr) == (1, "", True)
+
+
+def test_a_word_and_a_number_do_not_draw_a_bare_headline_into_a_story():
+    titles = ["Volcanic ash closes airspace over the Selvane Islands", "Island caps visitors at 400 a night",
+              "Selvane Islands eruption grounds 400 flights", "Ash cloud strands holidaymakers in the Selvane Islands"]
+    summaries = ["About 400 flights were cancelled after the volcano sent a plume nine kilometres high.", "",
+                 "Airlines rerouted around an ash cloud as villages near the volcano were evacuated.", ""]
+    assert stories(titles, summaries=summaries) == [1, 2, 1, 1]
+
+
+def test_a_headline_too_short_to_tell_its_language_is_stemmed_all_the_same():
+    assert stories(["Sněmovna schválila rozpočet na příští rok se schodkem 241 miliard",
+                    "Rozpočet prošel Sněmovnou. Opozice kritizuje schodek"]) == [1, 1]
+
+
+def test_japanese_grammar_is_no_evidence():
+    assert stories(["新型iPhoneが発売されました", "新しい図書館が開館されました"]) == [1, 2]
