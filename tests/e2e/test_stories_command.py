@@ -3,6 +3,7 @@ import subprocess
 
 import pytest
 
+from tests.samples.newsroom import STORIES
 from tests.support.stack import BUILD, environment
 from tests.support.stories import BUDGET, FERRY
 
@@ -64,12 +65,16 @@ def test_a_bad_table_is_refused_by_its_line():
         assert (done.returncode, done.stdout, words in done.stderr) == (1, "", True)
 
 
-def test_a_word_and_a_number_do_not_draw_a_bare_headline_into_a_story():
-    titles = ["Volcanic ash closes airspace over the Selvane Islands", "Island caps visitors at 400 a night",
-              "Selvane Islands eruption grounds 400 flights", "Ash cloud strands holidaymakers in the Selvane Islands"]
-    summaries = ["About 400 flights were cancelled after the volcano sent a plume nine kilometres high.", "",
-                 "Airlines rerouted around an ash cloud as villages near the volcano were evacuated.", ""]
-    assert stories(titles, summaries=summaries) == [1, 2, 1, 1]
+@pytest.mark.parametrize("start", [0, 70, 140])
+def test_thin_matches_among_the_samples_stay_apart(start):
+    """One publisher's feed has bare headlines, such as "Island caps visitors at 400 a night"."""
+    samples = STORIES[start:] + STORIES[:start]
+    rows = [f"2026-03-01T{n // 60:02}:{n % 60:02}:00Z\t{sample.publisher.slug}\t{sample.title}\t"
+            f"{'' if sample.publisher.slug == 'southernreef' else sample.summary}\n"
+            for n, sample in enumerate(samples)]
+    found = cluster(HEADER + "".join(rows)).stdout.split()
+    events = {(story, sample.event or sample.title) for story, sample in zip(found, samples, strict=True)}
+    assert len(events) == len(set(found)) < len(samples)
 
 
 def test_a_headline_too_short_to_tell_its_language_is_stemmed_all_the_same():
