@@ -253,10 +253,10 @@ def test_wire_copies_fold_and_a_free_article_leads(site):
              "WHERE id < 3")
     site.cli("drain")
     full = story(site, ids[0])
-    assert full["lead"]["id"] == ids[2]
+    assert full["lead"]["id"] == ids[4]  # of the free ones, it alone has a summary
     assert [(entry["id"], [copy["id"] for copy in entry["copies"]]) for entry in full["articles"]] == [
         (ids[0], []), (ids[1], [ids[2], ids[4]]), (ids[3], [])]
-    assert [entry["id"] for entry in page(site)["stories"][0]["articles"]] == [ids[2], ids[3], ids[4], ids[0]]
+    assert [entry["id"] for entry in page(site)["stories"][0]["articles"]] == [ids[4], ids[2], ids[3], ids[0]]
 
 
 def test_the_lead_is_a_typical_article_with_a_summary(site):
