@@ -176,6 +176,13 @@ struct json_object *json_put_array(struct json_doc *doc, struct json_object *par
     return attach_new(doc, parent, key, json_object_new_array());
 }
 
+void json_put_texts(struct json_doc *doc, struct json_object *parent, const char *key, struct text_list texts)
+{
+    struct json_object *array = json_put_array(doc, parent, key);
+    for (size_t i = 0; i < texts.count; i++)
+        json_put_text(doc, array, NULL, texts.items[i]);
+}
+
 enum status json_finish(struct json_doc *doc, struct buf *out)
 {
     const int flags = JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE;

@@ -38,6 +38,7 @@ void json_put_text(struct json_doc *doc, struct json_object *parent, const char 
 void json_put_int(struct json_doc *doc, struct json_object *parent, const char *key, int64_t value);
 void json_put_bool(struct json_doc *doc, struct json_object *parent, const char *key, bool value);
 void json_put_time(struct json_doc *doc, struct json_object *parent, const char *key, unix_time time);
+void json_put_texts(struct json_doc *doc, struct json_object *parent, const char *key, struct text_list texts);
 /* Ids are strings, as JavaScript cannot hold 64 bits. */
 void json_put_id(struct json_doc *doc, struct json_object *parent, const char *key, int64_t id);
 struct json_object *json_put_object(struct json_doc *doc, struct json_object *parent, const char *key);

@@ -4,13 +4,6 @@
 
 #include "app/core/json.h"
 
-static void put_texts(struct json_doc *doc, struct json_object *parent, const char *key, struct text_list list)
-{
-    struct json_object *array = json_put_array(doc, parent, key);
-    for (size_t i = 0; i < list.count; i++)
-        json_put_text(doc, array, NULL, list.items[i]);
-}
-
 static void put_ids(struct json_doc *doc, const char *key, struct int_list list)
 {
     struct json_object *array = json_put_array(doc, doc->root, key);
@@ -21,9 +14,9 @@ static void put_ids(struct json_doc *doc, const char *key, struct int_list list)
 static void put_choices(struct json_doc *doc, const char *key, const struct text_list choices[CHOICE_KINDS])
 {
     struct json_object *object = json_put_object(doc, doc->root, key);
-    put_texts(doc, object, "topics", choices[CHOICE_TOPIC]);
-    put_texts(doc, object, "publishers", choices[CHOICE_PUBLISHER]);
-    put_texts(doc, object, "words", choices[CHOICE_WORD]);
+    json_put_texts(doc, object, "topics", choices[CHOICE_TOPIC]);
+    json_put_texts(doc, object, "publishers", choices[CHOICE_PUBLISHER]);
+    json_put_texts(doc, object, "words", choices[CHOICE_WORD]);
 }
 
 enum status profile_json_add(struct buf *out, const struct profile *profile)
@@ -32,7 +25,7 @@ enum status profile_json_add(struct buf *out, const struct profile *profile)
     json_put_time(&doc, doc.root, "created_at", profile->created_at);
     put_choices(&doc, "followed", profile->followed);
     put_choices(&doc, "muted", profile->muted);
-    put_texts(&doc, doc.root, "languages", profile->languages);
+    json_put_texts(&doc, doc.root, "languages", profile->languages);
     put_ids(&doc, "saved_articles", profile->saved);
     put_ids(&doc, "opened_stories", profile->opened);
     json_put_bool(&doc, doc.root, "learns", profile->learns);

@@ -49,13 +49,6 @@ struct json_object *json_put_rows(struct json_doc *doc, struct json_object *pare
     return array;
 }
 
-void json_put_texts(struct json_doc *doc, struct json_object *parent, const char *key, struct text_list texts)
-{
-    struct json_object *array = json_put_array(doc, parent, key);
-    for (size_t i = 0; i < texts.count; i++)
-        json_put_text(doc, array, NULL, texts.items[i]);
-}
-
 void json_put_value(struct json_doc *doc, struct json_object *parent, const char *key, struct json_object *value)
 {
     if (doc->failed || (key ? json_object_object_add(parent, key, value) : json_object_array_add(parent, value)) != 0) {

@@ -14,8 +14,6 @@ void json_put_row(struct json_doc *doc, struct json_object *object, struct db_ro
 struct json_object *json_put_rows(struct json_doc *doc, struct json_object *parent, const char *key,
                                   const struct db_rows *rows, struct arena *arena);
 
-void json_put_texts(struct json_doc *doc, struct json_object *parent, const char *key, struct text_list texts);
-
 /* Adds a value that was made elsewhere, which the document then owns. NULL is null. */
 void json_put_value(struct json_doc *doc, struct json_object *parent, const char *key, struct json_object *value);
 

@@ -89,7 +89,7 @@ static enum status print_answer(const struct cli *cli, struct categories categor
     }
     struct json_doc doc = json_start();
     json_put_text(&doc, doc.root, "category", categories.names[0]);
-    cli_put_texts(&doc, "categories", categories_list(&categories));
+    json_put_texts(&doc, doc.root, "categories", categories_list(&categories));
     json_put_text(&doc, doc.root, "language", language);
     return cli_print_json(&doc);
 }

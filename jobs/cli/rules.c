@@ -57,7 +57,7 @@ static enum status try_rule(struct cli *cli, const struct rule *rule)
     struct json_doc doc = json_start();
     json_put_int(&doc, doc.root, "tried", (int64_t)trial.seen);
     json_put_int(&doc, doc.root, "matched", (int64_t)trial.matched);
-    cli_put_texts(&doc, "titles", (struct text_list){ trial.titles, shown });
+    json_put_texts(&doc, doc.root, "titles", (struct text_list){ trial.titles, shown });
     return cli_print_json(&doc);
 }
 

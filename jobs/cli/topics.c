@@ -9,13 +9,6 @@
 #include "jobs/cli/commands.h"
 #include "jobs/cli/source_options.h"
 
-void cli_put_texts(struct json_doc *doc, const char *key, struct text_list texts)
-{
-    struct json_object *array = json_put_array(doc, doc->root, key);
-    for (size_t i = 0; i < texts.count; i++)
-        json_put_text(doc, array, NULL, texts.items[i]);
-}
-
 static void print_list(const char *name, struct text_list texts)
 {
     if (texts.count)
@@ -41,10 +34,10 @@ static enum status print_topics(const struct cli *cli, const struct article_topi
     json_put_id(&doc, doc.root, "id", article->id);
     json_put_text(&doc, doc.root, "title", article->title);
     json_put_text(&doc, doc.root, "language", article->language);
-    cli_put_texts(&doc, "labels", article->labels);
-    cli_put_texts(&doc, "categories", article->categories);
+    json_put_texts(&doc, doc.root, "labels", article->labels);
+    json_put_texts(&doc, doc.root, "categories", article->categories);
     for (enum ground ground = 0; ground < GROUNDS; ground++)
-        cli_put_texts(&doc, ground_names[ground], article->grounds[ground]);
+        json_put_texts(&doc, doc.root, ground_names[ground], article->grounds[ground]);
     return cli_print_json(&doc);
 }
 

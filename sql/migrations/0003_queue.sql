@@ -4,7 +4,7 @@ CREATE TABLE task (
     id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     subject    bigint NOT NULL, -- the id of whatever it is about
     created_at timestamptz NOT NULL DEFAULT now(),
-    -- When a delay or a lease ends, or when it finished. Ready tasks all have one value, so they go in the order of id.
+    -- When a delay or a lease ends, or when it finished. Ready tasks go in the order of this, then of id.
     state_at   timestamptz NOT NULL DEFAULT '-infinity',
     attempts   integer NOT NULL DEFAULT 0,
     claimed_by integer, -- the worker's backend; the lease ends early if that is gone

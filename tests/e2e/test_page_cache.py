@@ -113,7 +113,8 @@ def test_varnish_caches_what_is_anonymous_and_nothing_personal(site):
         reader = Reader(site)
         reader.do("mute", publisher=1)
         for headers, words in [({"Cookie": f"a=b; {reader.cookie}"}, "Nothing to show"),
-                               ({"Cookie": "language=ru"}, "Главное"), ({"Accept-Language": "cs"}, "Hlavní zprávy")] * 2:
+                               ({"Cookie": "language=ru"}, "Главное"),
+                               ({"Accept-Language": "cs"}, "Hlavní zprávy")] * 2:
             reply, hit = get("/?region=DE", headers)
             assert words in reply.text and not hit
         assert [get("/assets/site.css")[1] for _ in range(2)] == [False, True]
