@@ -1,6 +1,5 @@
 #include "jobs/parse/csv.h"
 
-#include "app/core/buf.h"
 #include "jobs/parse/scan.h"
 
 #define NO_BREAK_SPACE "\xC2\xA0"
@@ -127,4 +126,19 @@ struct csv csv_start(struct span text)
         }
     }
     return csv;
+}
+
+void csv_add_cell(struct buf *out, const char *text)
+{
+    if (text_is_empty(text))
+        return;
+    const bool quoted = strpbrk(text, ",;|\"\t\r\n") != NULL;
+    buf_add_text(out, quoted ? "\"" : NULL);
+    buf_add_text(out, strchr("=+-@\t\r", text[0]) ? "'" : NULL);
+    for (const char *quote; (quote = strchr(text, '"')); text = quote + 1) {
+        buf_add(out, text, (size_t)(quote - text));
+        buf_add_text(out, "\"\"");
+    }
+    buf_add_text(out, text);
+    buf_add_text(out, quoted ? "\"" : NULL);
 }

@@ -2,7 +2,7 @@
 #ifndef TIDINGS_PARSE_CSV_H
 #define TIDINGS_PARSE_CSV_H
 
-#include "app/core/text.h"
+#include "app/core/buf.h"
 
 enum { CSV_COLUMNS_MAX = 256 }; /* later cells are dropped */
 
@@ -28,5 +28,8 @@ bool csv_next(struct csv *csv, struct csv_row *out);
 
 /* A cell without its quotes, the spaces around it, or the apostrophe that guards a formula. Empty past the last. */
 struct span csv_cell(struct arena *arena, const struct csv_row *row, size_t column);
+
+/* Appends a cell that csv_cell() reads back as `text`, and that no spreadsheet takes for a formula. NULL is empty. */
+void csv_add_cell(struct buf *out, const char *text);
 
 #endif

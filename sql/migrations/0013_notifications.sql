@@ -153,10 +153,9 @@ CREATE TABLE campaign_walk (
     PRIMARY KEY (campaign_id, service)
 );
 
--- The stories that have had their alert. The article finds a story again after it is merged into another.
+-- The stories that have had their alert. story_now() finds one again after it is merged into another.
 CREATE TABLE alerted_story (
     story_id   bigint PRIMARY KEY,
-    article_id bigint NOT NULL,
     created_at timestamptz NOT NULL DEFAULT now()
 );
 CREATE INDEX ON alerted_story (created_at);
@@ -193,6 +192,7 @@ CREATE TABLE tally (
     bounced     bigint NOT NULL DEFAULT 0,
     complained  bigint NOT NULL DEFAULT 0,
     problem     text, -- the last that a sender met
+    problem_at  timestamptz,
     PRIMARY KEY (campaign_id, at, lane)
 ) WITH (fillfactor = 70);
 
@@ -204,14 +204,14 @@ BEGIN
                              WHEN started_at > now() - interval '6 hours' THEN interval '1 minute'
                              ELSE interval '1 hour' END, now(), 'epoch'),
            pg_backend_pid() % 8, changes[1], changes[2], changes[3], changes[4], changes[5], changes[6], changes[7],
-           changes[8], met
+           changes[8], met, CASE WHEN met IS NOT NULL THEN now() END
     FROM campaign WHERE id = of_campaign
     ON CONFLICT (campaign_id, at, lane) DO UPDATE
     SET sent = tally.sent + excluded.sent, failed = tally.failed + excluded.failed,
         unknown = tally.unknown + excluded.unknown, skipped = tally.skipped + excluded.skipped,
         delivered = tally.delivered + excluded.delivered, opened = tally.opened + excluded.opened,
         bounced = tally.bounced + excluded.bounced, complained = tally.complained + excluded.complained,
-        problem = coalesce(excluded.problem, tally.problem);
+        problem = coalesce(excluded.problem, tally.problem), problem_at = coalesce(excluded.problem_at, tally.problem_at);
 END
 $$;
 
@@ -222,7 +222,7 @@ FROM campaign, LATERAL (
            coalesce(sum(unknown), 0)::bigint AS unknown, coalesce(sum(skipped), 0)::bigint AS skipped,
            coalesce(sum(delivered), 0)::bigint AS delivered, coalesce(sum(opened), 0)::bigint AS opened,
            coalesce(sum(bounced), 0)::bigint AS bounced, coalesce(sum(complained), 0)::bigint AS complained,
-           (array_agg(problem ORDER BY at DESC) FILTER (WHERE problem IS NOT NULL))[1] AS problem
+           (array_agg(problem ORDER BY problem_at DESC) FILTER (WHERE problem IS NOT NULL))[1] AS problem
     FROM tally WHERE campaign_id = campaign.id
 ) AS sums;
 

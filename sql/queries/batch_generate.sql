@@ -1,0 +1,2 @@
+-- The argument is that of campaign_generate().
+SELECT campaign_generate($1) AS worked;
