@@ -50,7 +50,7 @@ static struct int_list with_id(struct arena *arena, struct int_list list, int64_
 
 static enum status choose(struct text_list choices[CHOICE_KINDS], const struct subject *subject)
 {
-    const size_t most = subject->kind == CHOICE_WORD ? CHOSEN_WORDS_MAX : CHOICES_MAX;
+    const size_t most = subject->kind == CHOICE_WORD ? CHOSEN_WORDS_MAX : CHOSEN_MAX;
     choices[subject->kind] = with_text(subject->arena, choices[subject->kind], subject->choice, subject->is_on);
     if (choices[subject->kind].count > most)
         return status_fail(ST_INVALID, "%s: the list is full at %zu; remove one first", choice_names[subject->kind],

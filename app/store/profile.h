@@ -9,7 +9,7 @@
 
 enum choice_kind { CHOICE_TOPIC, CHOICE_PUBLISHER, CHOICE_WORD, CHOICE_KINDS };
 
-enum { CHOICES_MAX = 100, CHOSEN_WORDS_MAX = 30, SAVED_MAX = 200, OPENED_MAX = 100, MOVE_SECONDS = 900 };
+enum { CHOSEN_MAX = 100, CHOSEN_WORDS_MAX = 30, SAVED_MAX = 200, OPENED_MAX = 100, MOVE_SECONDS = 900 };
 
 /* All zero is one with nothing in it. */
 struct profile {
