@@ -133,6 +133,7 @@ def test_a_failed_vote_is_rolled_back_and_without_the_service_buttons_fade(page,
     assert page.shown(CLICK % 0) == [("ready", "1", "true")]
     page.comes_to(("ready", "0", "false"))
     site.likes.start()
+    assert wait_until(lambda: site.get("/likes/healthz").status == 200, 20)
 
     page.driver.execute_script("const wait = AbortSignal.timeout;"
                                "AbortSignal.timeout = ms => wait.call(AbortSignal, ms / 10)")

@@ -314,6 +314,8 @@ def test_the_news_site_answers_while_the_service_is_stuck_frozen_or_dead(site, t
         assert news_is_well()
     site.likes.kill()
     assert news_is_well() and site.get("/likes/healthz").status >= 500
+    site.likes.start()
+    assert wait_until(lambda: site.get("/likes/healthz").status == 200, 20)  # lighttpd shuns it for up to a second
 
 
 def test_likes_become_attention_once_and_can_be_taken_back(site, web):

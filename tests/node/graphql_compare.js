@@ -11,8 +11,13 @@ async function send(request) {
     return (await fetch(url, { method: "POST", headers, body: JSON.stringify(request) })).json();
 }
 
+let damagedAddress = false; // one that the service may or may not take, so that the answers cannot be compared
+
 function entity(address) {
-    if (!/^https:\/\/a\.example\/\d$/.test(address)) throw new Error("not an address");
+    if (!/^https:\/\/a\.example\/\d$/.test(address)) {
+        damagedAddress ||= /^\s*https?:/.test(address);
+        throw new Error("not an address");
+    }
     return { url: address, likes: 0, liked: false };
 }
 
@@ -43,6 +48,7 @@ function difference(schema, request, ours, tally) {
         return comparable && !/subscription/.test(request.query) && !places(ours.errors).includes(places(invalid)[0]) &&
             `not located at ${places(invalid)}`;
     }
+    damagedAddress = false;
     const theirs = graphql.executeSync({ schema, document, rootValue, operationName: request.operationName,
                                          variableValues: request.variables });
     if (!("data" in theirs) || /^Schema is not configured/.test(theirs.errors?.[0].message)) {
@@ -56,7 +62,8 @@ function difference(schema, request, ours, tally) {
     // For an argument that is null, we point at its field.
     const place = error => [error.path, /^(the a|A)rgument /.test(error.message) || error.locations[0]];
     const shape = reply => JSON.stringify([reply.data, reply.errors?.map(place)]);
-    return COMPARABLE.test(request.query) && shape(ours) !== shape(theirs) && `should be ${JSON.stringify(theirs)}`;
+    return COMPARABLE.test(request.query) && !damagedAddress && shape(ours) !== shape(theirs) &&
+        `should be ${JSON.stringify(theirs)}`;
 }
 
 async function main() {

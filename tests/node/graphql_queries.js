@@ -37,7 +37,7 @@ function generator(schema, seed) {
         const declared = errs() ? pick(ODD_TYPES) : hasDefault && chance(0.7) ? graphql.getNullableType(type) : type;
         const fallback = hasDefault ? ` = ${errs() ? pick(ODD_VALUES) : written(plain(type))}` : "";
         variables.push(`$${name}: ${declared}${fallback}`);
-        if (hasDefault ? chance(0.5) : !errs()) given[name] = chance(errorRate * 4) ? pick(ODD_JSON) : plain(type);
+        if (hasDefault ? chance(0.5) : !errs()) given[name] = chance(errorRate * 15) ? pick(ODD_JSON) : plain(type);
         return `$${name}`;
     }
 
