@@ -57,11 +57,3 @@ void stores_tend(struct stores *stores)
     db_tend(stores->replica);
     db_tend(stores->primary);
 }
-
-enum status stores_read(struct stores *stores, enum status (*read)(struct db *db, void *context), void *context)
-{
-    if (stores->replica && read(stores->replica, context) == ST_OK)
-        return ST_OK;
-    db_retry(stores->primary);
-    return read(stores->primary, context);
-}

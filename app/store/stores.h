@@ -35,7 +35,14 @@ void stores_close(struct stores *stores);
 void stores_tend(struct stores *stores);
 
 /* Runs `read` on the replica and, if that fails or finds nothing, on the primary. */
-enum status stores_read(struct stores *stores, enum status (*read)(struct db *db, void *context), void *context);
+static inline enum status stores_read(struct stores *stores, enum status (*read)(struct db *db, void *context),
+                                      void *context)
+{
+    if (stores->replica && read(stores->replica, context) == ST_OK)
+        return ST_OK;
+    db_retry(stores->primary);
+    return read(stores->primary, context);
+}
 
 /* Whether a copy made at `made_ms`, by clock_now_ms(), may still be served as it is. One made in the future came from
  * a machine whose clock is ahead, and must not last for ever. Inline, so that jobs need not link the page caches. */
