@@ -36,6 +36,8 @@ struct wire {
     pthread_t thread;
     bool running;
     struct line *made, *idle;
+    size_t under_way;
+    bool multiplexes; /* by the last answer */
 };
 
 struct outcome answer_outcome(const struct answer *answer, const char *detail)
@@ -161,6 +163,7 @@ static void start(struct wire *wire, const struct parcel *parcel)
     wire->idle = line->next_idle;
     line->parcel = *parcel;
     const enum status st = launch(wire, line);
+    wire->under_way += st == ST_OK;
     if (st == ST_OK)
         return;
     const bool for_good = st == ST_INVALID || st == ST_DENIED;
@@ -194,24 +197,36 @@ static void collect(struct wire *wire)
     for (const CURLMsg *message; (message = curl_multi_info_read(wire->multi, &left));) {
         void *line = NULL;
         curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &line);
+        long version = 0;
+        curl_easy_getinfo(message->easy_handle, CURLINFO_HTTP_VERSION, &version);
+        wire->multiplexes = version >= CURL_HTTP_VERSION_2_0;
+        wire->under_way--;
         conclude(wire, line, message->data.result);
         curl_multi_remove_handle(wire->multi, message->easy_handle);
         release(wire, line);
     }
 }
 
+/* A request that could only wait for a connection stays in the tray, where it costs nothing and can be called off. */
+static size_t start_some(struct wire *wire)
+{
+    size_t started = 0;
+    struct parcel parcel;
+    while (started < STARTED_AT_ONCE && (wire->multiplexes || wire->under_way < CONNECTIONS_A_HOST) &&
+           tray_take(&wire->tray, wire->dialect->letters_a_post, false, &parcel)) {
+        start(wire, &parcel);
+        started++;
+    }
+    return started;
+}
+
 static void *run(void *context)
 {
     struct wire *wire = context;
     while (!wire->tray.closed) {
-        size_t started = 0;
-        struct parcel parcel;
-        for (; started < STARTED_AT_ONCE && tray_take(&wire->tray, wire->dialect->letters_a_post, false, &parcel);
-             started++)
-            start(wire, &parcel);
         curl_multi_perform(wire->multi, &(int){ 0 });
         collect(wire);
-        if (started < STARTED_AT_ONCE)
+        if (!start_some(wire))
             curl_multi_poll(wire->multi, NULL, 0, POLL_MS, NULL);
     }
     return NULL;

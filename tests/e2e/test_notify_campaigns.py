@@ -39,7 +39,8 @@ def test_an_audience_is_chosen_by_region_topic_and_field(site, gateway):
     assert (preview["audience"], preview["title"], preview["blank_fields"]) == (2, "For Ann", ["nmae"])
     site.cli("campaign", "test", "editor@x.org", *WORDS)
     site.cli("send")
-    assert {option: reached(gateway, option[2:]) for option in cases} == cases and reached(gateway, "For ") == ["editor"]
+    assert {option: reached(gateway, option[2:]) for option in cases} == cases and reached(gateway,
+        "For ") == ["editor"]
     assert site.cli_json("campaign", "preview", *WORDS)[0]["audience"] == 3
 
 
@@ -52,7 +53,8 @@ def test_creating_commits_one_row_and_honours_its_key(site, gateway):
     assert site.cli("campaign", "create", *WORDS, "--url", "https://{{host}}/", check=False).returncode == 2
     site.cli("drain")
     assert site.sql("SELECT (SELECT count(*) FROM campaign), (SELECT count(*) FROM batch)") == [(1, 0)]
-    assert [(shown["state"], shown["generating"]) for shown in site.cli_json("campaign", "list")] == [("scheduled", True)]
+    assert [(shown["state"], shown["generating"]) for shown in site.cli_json("campaign", "list")] == [
+        ("scheduled", True)]
 
 
 def test_the_generator_keeps_a_bounded_lead_and_a_campaign_can_be_steered(site, gateway):
@@ -142,7 +144,8 @@ def test_quiet_hours_and_the_daily_cap_hold(site, gateway):
     brief = create(site, "gateway", "--lifetime", 600)
     site.cli("send")
     assert (counts(site, first), counts(site, brief)) == ({"queued": 1, "sent": 1}, {"skipped": 2})
-    assert site.sql("SELECT to_char((state_at + interval '1 min') AT TIME ZONE 'Asia/Kathmandu', 'HH24') FROM task") == [
+    assert site.sql(
+        "SELECT to_char((state_at + interval '1 min') AT TIME ZONE 'Asia/Kathmandu', 'HH24') FROM task") == [
         (f"{(hour + 3) % 24:02}",)]
     site.sql("UPDATE subscriber SET quiet_from = NULL")
     hurry(site)

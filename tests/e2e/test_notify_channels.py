@@ -116,7 +116,8 @@ def test_the_gateway_gets_signed_batches_and_answers_for_each_message(site):
     assert len({message["id"] for batch in batches for message in batch}) == 1100
     signed = [{"secret": SECRET, "id": request.headers["webhook-id"], "body": request.body.decode(),
                "time": int(request.headers["webhook-timestamp"])} for request in gateway.requests]
-    assert node.ask("sign_webhooks.js", signed) == [request.headers["webhook-signature"] for request in gateway.requests]
+    assert node.ask("sign_webhooks.js", signed) == [
+        request.headers["webhook-signature"] for request in gateway.requests]
 
 
 def test_libcurl_does_not_repeat_a_post_behind_our_back(site):
@@ -145,7 +146,8 @@ def test_a_browser_can_decrypt_a_push(site):
     assert states(site)[service.url("/gone")] == "gone"
     requests = service.asked("/short") + service.asked("/long")
     short, long = node.ask("read_pushes.js", [
-        {"body": request.body.hex(), "authorization": request.headers["Authorization"], "privateKey": PRIVATE_KEY, **KEYS}
+        {"body": request.body.hex(), "authorization": request.headers["Authorization"], "privateKey": PRIVATE_KEY,
+         **KEYS}
         for request in requests])
     headers = requests[0].headers
     assert short["payload"] == {"id": headers["Topic"], "title": NASTY, "body": " ".join([NASTY] * 3),

@@ -53,7 +53,8 @@ def test_bad_rows_are_named_and_the_rest_are_kept(site):
                                                        "c@x.org>\x1b[2J,\nd@x.org,uk\n")
     assert [line.split(":")[0] for line in done.stderr.splitlines()] == [f"- line {n}" for n in (2, 3, 4, 5, 6)]
     assert "\x1b" not in done.stderr and "Added 2 subscribers" in done.stdout and "3 bad rows" in done.stdout
-    assert site.sql("SELECT fields, regions FROM subscriber ORDER BY id") == [(["region=North"], []), (["region=uk"], ["GB"])]
+    assert site.sql("SELECT fields, regions FROM subscriber ORDER BY id") == [
+        (["region=North"], []), (["region=uk"], ["GB"])]
 
 
 def test_an_import_brings_nobody_back(site):
