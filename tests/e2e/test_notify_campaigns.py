@@ -39,8 +39,8 @@ def test_an_audience_is_chosen_by_region_topic_and_field(site, gateway):
     assert (preview["audience"], preview["title"], preview["blank_fields"]) == (2, "For Ann", ["nmae"])
     site.cli("campaign", "test", "editor@x.org", *WORDS)
     site.cli("send")
-    assert {option: reached(gateway, option[2:]) for option in cases} == cases and reached(gateway,
-        "For ") == ["editor"]
+    assert {option: reached(gateway, option[2:]) for option in cases} == cases
+    assert reached(gateway, "For ") == ["editor"]
     assert site.cli_json("campaign", "preview", *WORDS)[0]["audience"] == 3
 
 
