@@ -11,7 +11,8 @@ ALLOWED = {"sender": {"member", "campaigns"}, "editor": {"member", "read", "edit
            "campaigns": {"member", "campaigns"}, "read": {"member", "read"}, "edit": {"member", "read", "edit"}}
 
 # Public routes that never answer with JSON, and whose kind a bare GET does not show.
-NOT_JSON = re.compile(r"/(region|language|logo|search\.rss|websub/.*)")
+NOT_JSON = re.compile(r"/(region|language|logo|search\.rss|websub/.*"
+                      r"|alerts|(confirm|preferences|unsubscribe|opened|follow)/.*)")
 
 
 @pytest.fixture(scope="module")
