@@ -35,7 +35,8 @@ CREATE TABLE subscriber (
     confirm_by  timestamptz -- a confirmation link works until then
 );
 CREATE INDEX subscriber_walk ON subscriber (kind, service, id) WHERE state = 'active';
-CREATE INDEX subscriber_digest ON subscriber (kind, service, digest_at) WHERE state = 'active' AND digest_at IS NOT NULL;
+CREATE INDEX subscriber_digest ON subscriber (kind, service, digest_at)
+WHERE state = 'active' AND digest_at IS NOT NULL;
 CREATE INDEX subscriber_pending ON subscriber (created_at) WHERE state = 'pending';
 
 -- As struct subscriber, where an hour that is not set is -1.
@@ -211,7 +212,8 @@ BEGIN
         unknown = tally.unknown + excluded.unknown, skipped = tally.skipped + excluded.skipped,
         delivered = tally.delivered + excluded.delivered, opened = tally.opened + excluded.opened,
         bounced = tally.bounced + excluded.bounced, complained = tally.complained + excluded.complained,
-        problem = coalesce(excluded.problem, tally.problem), problem_at = coalesce(excluded.problem_at, tally.problem_at);
+        problem = coalesce(excluded.problem, tally.problem),
+        problem_at = coalesce(excluded.problem_at, tally.problem_at);
 END
 $$;
 

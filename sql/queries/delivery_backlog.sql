@@ -6,7 +6,8 @@ FROM (SELECT subject AS id, label AS provider, (SELECT waiting + flying FROM bat
       UNION ALL
       SELECT campaign_id, service, last_id - after_id FROM campaign_walk
       UNION ALL -- so that a fleet of no senders is started
-      SELECT id, '', CASE WHEN kind IN ('campaign', 'alert') THEN (SELECT max(id) - min(id) + 1 FROM subscriber) ELSE 1 END
+      SELECT id, '', CASE WHEN kind IN ('campaign', 'alert') THEN (SELECT max(id) - min(id) + 1 FROM subscriber)
+                          ELSE 1 END
       FROM campaign WHERE generating AND state = 'active' AND send_at <= now() AND started_at IS NULL) AS work,
      LATERAL (SELECT channel FROM campaign WHERE campaign.id = work.id AND state = 'active' OFFSET 0) AS running
 WHERE NOT EXISTS (SELECT FROM provider

@@ -1,4 +1,5 @@
--- Adds subscribers, a column in each parameter; lists are joined by line ends. Of those who are there already, it merges
+-- Adds subscribers, a column in each parameter; lists are joined by line ends. Of those who are there already, it
+-- merges
 -- the fields and fills in regions and topics that were never chosen. It may end a subscription, and never renews one.
 WITH given AS MATERIALIZED (
     SELECT DISTINCT ON (key) *,

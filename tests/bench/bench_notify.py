@@ -23,7 +23,8 @@ RECIPIENTS = int(os.environ.get("RECIPIENTS", 1_000_000))
 ROUNDS = int(os.environ.get("ROUNDS", 3))
 PUSHES = MAILS = 10_000
 WORDS = {"title": "{{name|Reader}}, the ferry is back", "body": "The harbour ferry sails again from noon today. " * 3}
-PUSH_KEYS = base64.urlsafe_b64decode("BCVxsr7N_eNgVRqvHtD0zTZsEc6-VV-JvLexhqUzORcxaOzi6-AYWXvTBHm4bjyPjs7Vd8pZGH6SRpkNtoIAiw4=")
+PUSH_KEYS = base64.urlsafe_b64decode(
+    "BCVxsr7N_eNgVRqvHtD0zTZsEc6-VV-JvLexhqUzORcxaOzi6-AYWXvTBHm4bjyPjs7Vd8pZGH6SRpkNtoIAiw4=")
 POSTFIX = BUILD / "postfix"
 
 
@@ -76,7 +77,8 @@ def gateway(stack: Stack, port: int) -> None:
             backends = backends or stack.sql("SELECT pid FROM pg_stat_activity WHERE query LIKE '%batch%' "
                                              "AND pid <> pg_backend_pid() AND backend_type = 'client backend'")
             with contextlib.suppress(OSError, StopIteration):  # it has just ended
-                sizes = [measure.megabytes(sender.pid, "VmHWM"), *(measure.megabytes(pid, "RssAnon") for pid, in backends)]
+                sizes = [measure.megabytes(sender.pid, "VmHWM"),
+                         *(measure.megabytes(pid, "RssAnon") for pid, in backends)]
                 peaks.update({name: max(peaks[name], size) for name, size in zip(peaks, sizes)})
             time.sleep(0.05)
         taken = time.perf_counter() - began
@@ -150,7 +152,8 @@ def mail(stack: Stack, _: int) -> None:
 
     def source(*options: str) -> float:
         """As many connections as ours, and mails of about the size."""
-        command = [tools / "smtp-source", *options, "-s", "8", "-l", "2200", "-m", str(MAILS), "-M", "localhost", address]
+        command = [tools / "smtp-source", *options, "-s", "8", "-l", "2200", "-m", str(MAILS),
+                   "-M", "localhost", address]
         return MAILS / measure.seconds(lambda: subprocess.run(command, env=env, check=True))
 
     with running([tools / "smtp-sink", *(["-u", "nobody"] if os.getuid() == 0 else []), address, 128], env=env):

@@ -6,7 +6,8 @@ import pytest
 
 from tests.support.providers import Gateway, addresses, create, subscribe
 
-PEOPLE = [("zoe@example.org", ["first_name=Zoë", "note=a, b; \"c\" d"]), ("Bo@xn--bcher-kva.example", ["first_name=Bo"])]
+PEOPLE = [("zoe@example.org", ["first_name=Zoë", "note=a, b; \"c\" d"]),
+          ("Bo@xn--bcher-kva.example", ["first_name=Bo"])]
 TABLE = [["E-mail Address", "First Name", "note"], ["zoe@example.org", "Zoë", 'a, b; "c"\nd'], [],
          [" Bo <Bo@Bücher.example> ", "Bo", ""]]
 
@@ -29,7 +30,8 @@ def test_a_table_is_read_however_it_was_saved(site, tmp_path):
         site.sql("TRUNCATE subscriber")
         (tmp_path / "list.csv").write_bytes(form)
         assert site.cli("subscriber", "import", tmp_path / "list.csv").stderr == "" and stored(site) == PEOPLE
-    assert site.sql("SELECT DISTINCT agreed_via, agreed_at IS NOT NULL FROM subscriber") == [("import of list.csv", True)]
+    assert site.sql("SELECT DISTINCT agreed_via, agreed_at IS NOT NULL FROM subscriber") == [
+        ("import of list.csv", True)]
 
 
 def test_lines_are_counted_through_a_file_of_many_pieces(site, tmp_path):
@@ -37,10 +39,12 @@ def test_lines_are_counted_through_a_file_of_many_pieces(site, tmp_path):
     (tmp_path / "list.csv").write_bytes(as_csv(rows).encode("utf-16"))
     done = site.cli("subscriber", "import", tmp_path / "list.csv")
     assert 'line 60002: "nobody" is not a mail address' in done.stderr
-    assert site.sql("SELECT fields, count(*) FROM subscriber GROUP BY 1") == [(["note=" + " ".join(["čaj 😀"] * 9)], 6000)]
+    assert site.sql("SELECT fields, count(*) FROM subscriber GROUP BY 1") == [
+        (["note=" + " ".join(["čaj 😀"] * 9)], 6000)]
 
 
-@pytest.mark.parametrize("text, cause", [("name,town\nAnn,Brno\n", "--email-column"), ("PK\3\4", "save the sheet as CSV"),
+@pytest.mark.parametrize("text, cause", [("name,town\nAnn,Brno\n", "--email-column"),
+                                         ("PK\3\4", "save the sheet as CSV"),
                                          ("email,Name,name\n", "both called name"), ("email\nx\n", "no row"),
                                          ("email\n" + "x" * 2_000_000, "longer than")], ids=range(5))
 def test_a_file_that_cannot_be_read_says_why(stack, text, cause):

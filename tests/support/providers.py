@@ -74,7 +74,8 @@ class MailServer:
         self.refuse = self.conclude = lambda address: None
         self.controller = aiosmtpd.controller.Controller(self, net.HOST, net.free_port(), ready_timeout=30,
                                                          server_hostname="localhost", **options)
-        self.settings = variables(mail_url=f"smtp://{net.HOST}:{self.controller.port}", mail_from="news@courier.example",
+        self.settings = variables(mail_url=f"smtp://{net.HOST}:{self.controller.port}",
+                                  mail_from="news@courier.example",
                                   notify_mail_rate=0)
 
     def __enter__(self):
@@ -112,7 +113,8 @@ def make_certificate(folder):
     """For localhost. Gives the paths of the certificate and its key."""
     paths = folder / "certificate.pem", folder / "key.pem"
     subprocess.run(["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=localhost", "-addext",
-                    "subjectAltName=DNS:localhost", "-out", paths[0], "-keyout", paths[1]], check=True, capture_output=True)
+                    "subjectAltName=DNS:localhost", "-out", paths[0], "-keyout", paths[1]],
+                   check=True, capture_output=True)
     return paths
 
 
