@@ -71,7 +71,7 @@ static enum status tidy_url(struct arena *arena, const char **url)
         return status_fail(ST_INVALID, "a field may not stand in the link's host");
     if (!url_is_web(*url) || !notice_fill(arena, &(struct notice){ "", "", *url }, (struct text_list){ 0 }, NULL).url)
         return status_fail(ST_INVALID, "the link must be an http or https address, and \"%.200s\" is not", *url);
-    if (!strstr(*url, "{{"))
+    if (!span_find(span_of(*url), "{{"))
         *url = url_normalize(arena, *url);
     return ST_OK;
 }

@@ -224,7 +224,7 @@ static enum status resume(struct mixer *mixer, const char *scope, const char *cu
 /* ST_NOT_FOUND when no lane has anything. */
 static enum status draw_next(struct mixer *mixer, struct article *article, struct reason *reason)
 {
-    for (struct lane *lane = NULL; (lane = next_turn(mixer)) != NULL; lane->weight = 0) {
+    for (struct lane *lane = NULL; (lane = next_turn(mixer)) != NULL;) {
         const struct article *drawn = NULL;
         const enum status st = draw(mixer, lane, &drawn);
         if (st == ST_OK) {
@@ -233,6 +233,7 @@ static enum status draw_next(struct mixer *mixer, struct article *article, struc
         }
         if (st != ST_NOT_FOUND)
             return st;
+        lane->weight = 0;
     }
     return ST_NOT_FOUND;
 }

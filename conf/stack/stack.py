@@ -143,6 +143,8 @@ class PrivateStack:
         ours = f"http://{net.HOST}:{self.samples.port}/"
         if self.postgres.query(f"SELECT bool_and(starts_with(url, '{ours}')) FROM source") == "t":
             self._tidings("poll", "--force", TIDINGS_FETCH_HOST_DELAY="0")
+            self._tidings("thumbs", "--for", "10", TIDINGS_FETCH_HOST_DELAY="0")
+            self._tidings("rank")
 
     def _await_site(self) -> None:
         if not wait_until(lambda: net.http_get(self.options.port, "/readyz")[0] == 200 or not self.app.process.pid, 20):
