@@ -45,7 +45,8 @@ static const struct operation operations[] = {
       FIELDS(ADDRESS_FIELD("to"), DRAFT_FIELDS(true)), "Campaign", HTTP_CREATED, campaigns_test,
       .done = "Test queued." },
     { "campaign_dead_letters", HTTP_GET, "/api/campaigns/dead-letters", ACCESS_CAMPAIGNS,
-      "List the last 200 batches that ran out of attempts", FIELDS({ "campaign_id", FIELD_ID, .help = "Of all by default." }),
+      "List the last 200 batches that ran out of attempts",
+      FIELDS({ "campaign_id", FIELD_ID, .help = "Of all by default." }),
       "{dead_letters:[{id:id campaign_id:id messages:int died_at:time provider:text cause:text?}]}",
       .run = campaigns_dead_letters },
     { "campaign_get", HTTP_GET, "/api/campaigns/{id}", ACCESS_CAMPAIGNS, "A campaign and its counts",
@@ -95,7 +96,8 @@ static const struct operation operations[] = {
 
 static const struct console_page pages[] = {
     { "/admin/campaigns", ACCESS_CAMPAIGNS, "Campaigns", TEMPLATE_CAMPAIGN_LIST_HTML,
-      CHOICES("campaign_list", "campaign_dead_letters"), .group = MENU_AUDIENCE, .icon = "M21 3 3 10.5l7 3.5 3.5 7zM21 3 10 14" },
+      CHOICES("campaign_list", "campaign_dead_letters"), .group = MENU_AUDIENCE,
+      .icon = "M21 3 3 10.5l7 3.5 3.5 7zM21 3 10 14" },
     { "/admin/campaigns/new", ACCESS_CAMPAIGNS, "New campaign", TEMPLATE_CAMPAIGN_DRAFT_HTML,
       .prepare = campaigns_prepare_draft },
     { "/admin/campaigns/{id}", ACCESS_CAMPAIGNS, "Campaign", TEMPLATE_CAMPAIGN_SHOW_HTML,
@@ -111,7 +113,7 @@ static const struct console_page pages[] = {
                " quiet_to?:int? daily_cap?:int? digest_hour?:int?"
 
 static const struct outside_route outside[] = {
-    { "subscription_add", HTTP_POST, "/subscriptions", "Register a browser or an app for push, or change its preferences",
+    { "subscription_add", HTTP_POST, "/subscriptions", "Register a browser or an app, or change its preferences",
       .body = "({token:text replaces?:text " WISHES "}"
               " {endpoint:url keys:{p256dh:text auth:text} replaces?:text " WISHES "})",
       .reply = "{id:id ticket:text preferences_url:url}", .status = HTTP_CREATED },

@@ -37,7 +37,8 @@ def test_a_campaign_from_preview_to_progress(site, api, gateway):
 
     first, again, other = (api.request("POST", "/api/campaigns", json.dumps(body), {"Idempotency-Key": key})
                            for body, key in [(draft, "k"), (draft, '"k"'), (DRAFT, "k")])
-    assert (first.status, again.json()["id"], again.json()["repeated"], other.status) == (201, first.json()["id"], True, 409)
+    assert (first.status, again.json()["id"], again.json()["repeated"], other.status) == (201, first.json()["id"],
+                                                                                          True, 409)
     path = f"/api/campaigns/{first.json()['id']}"
     assert api.post(path + "/pause")["state"] == "paused" and api.get(path + "/progress")["points"] == []
     later = api.post("/api/campaigns", **DRAFT, send_at="2099-01-01T09:00")

@@ -18,12 +18,16 @@ PUSH_SERVICE = """
 const made = { endpoint: %s, toJSON() { return { endpoint: this.endpoint, keys: %s }; },
                async unsubscribe() { delete sessionStorage.subscribed; } };
 PushManager.prototype.getSubscription = async () => sessionStorage.subscribed ? made : null;
-PushManager.prototype.subscribe = async (options) => { sessionStorage.subscribed = options.applicationServerKey.length; return made; };
+PushManager.prototype.subscribe = async (options) => {
+    sessionStorage.subscribed = options.applicationServerKey.length;
+    return made;
+};
 """
 IPHONE = """delete window.PushManager;
 Object.defineProperty(navigator, "userAgent", { value: "Mozilla/5.0 (iPhone; CPU iPhone OS 17_0 like Mac OS X)" });"""
 SHOWN = """const done = arguments[0];
-navigator.serviceWorker.getRegistrations().then(([it]) => it.getNotifications()).then((all) => done(all.map((n) => n.title)));"""
+navigator.serviceWorker.getRegistrations().then(([it]) => it.getNotifications())
+    .then((all) => done(all.map((n) => n.title)));"""
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +45,8 @@ def mail(configure):
 def before_pages(driver):
     """Runs a script at the start of each page, for this test."""
     added = []
-    yield lambda source: added.append(driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": source}))
+    yield lambda source: added.append(driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument",
+                                                             {"source": source}))
     for script in added:
         driver.execute_cdp_cmd("Page.removeScriptToEvaluateOnNewDocument", script)
 
@@ -106,6 +111,7 @@ def test_a_subscription_by_mail(site, mail, driver, javascript):
 
 
 def test_push_at_a_sub_path(site, driver, before_pages):
+    shutil.rmtree(site.state / "apache", ignore_errors=True)  # an earlier test's
     apache = Apache(site)
     with open(apache.folder / "httpd.conf", "a") as conf:
         for ending, kind in ("js", "text/javascript"), ("css", "text/css"), ("svg", "image/svg+xml"):
@@ -117,7 +123,6 @@ def test_push_at_a_sub_path(site, driver, before_pages):
             check_push(site, driver, f"http://127.0.0.1:{apache.port}", service)
     finally:
         apache.stop()
-        shutil.rmtree(apache.folder)
 
 
 def check_push(site, driver, origin, service):
@@ -159,7 +164,8 @@ def test_the_worker_opens_a_click_and_renews_a_subscription():
     assert node.ask("run_worker.js", None) == [
         ["open", "https://courier.example/f"], ["/news/alerts/receipts", {"message_id": "m1", "status": "opened"}],
         ["open", "https://site.example/news/"],
-        ["/news/subscriptions/old"], ["/news/subscriptions", {"endpoint": "new", "replaces": "old"}], ["keep", "renewed"]]
+        ["/news/subscriptions/old"], ["/news/subscriptions", {"endpoint": "new", "replaces": "old"}],
+        ["keep", "renewed"]]
 
 
 def test_an_iphone_is_told_to_install_the_site(site, driver, before_pages):

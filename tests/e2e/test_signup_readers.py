@@ -153,7 +153,8 @@ def test_browsers_and_apps_register(site, configure):
     assert "other keys" in api.refusal("POST", "/subscriptions", 403, endpoint=endpoint, keys=KEYS | {"auth": "Q" * 22})
     for body, words in [([], "either"), ({"endpoint": endpoint, "keys": 1}, "p256dh"), ({"token": "a b"}, "FCM token"),
                         ({"endpoint": "http://push.example/", "keys": KEYS}, "https"), (None, "either"),
-                        ({"token": "c" * 30, "alerts": "maybe"}, "alerts"), ({"token": "c" * 30, "topics": [{}]}, "topics")]:
+                        ({"token": "c" * 30, "alerts": "maybe"}, "alerts"),
+                        ({"token": "c" * 30, "topics": [{}]}, "topics")]:
         assert words in problem(post_json(site, "/subscriptions", body), 400)
     api.validate()
 
@@ -192,7 +193,8 @@ def test_a_gateway_reports_in_any_order(site, gateway):
     path = "/webhooks/delivery-status"
     events = [{"message_id": each, "status": status, "at": "2026-12-25T09:30:00Z"} for each, status in [
         (ids[0], "opened"), (ids[0], "delivered"), (ids[1], "bounced"), (ids[2], "complained"), ("theirs", "failed")]]
-    assert post_json(site, path, events).status == post_json(site, path, events, {"Authorization": "Bearer x"}).status == 401
+    assert post_json(site, path, events).status == post_json(site, path, events,
+                                                             {"Authorization": "Bearer x"}).status == 401
     assert "event 6" in problem(post_json(site, path, events + [{"message_id": "x", "status": "read"}], BEARER), 422)
     assert problem(post_json(site, path, [0] * 10001, BEARER), 413)
     assert "delivered or opened" in problem(post_json(site, "/alerts/receipts", events[2]), 400)
@@ -201,7 +203,8 @@ def test_a_gateway_reports_in_any_order(site, gateway):
     now = int(time.time())
     (signature,) = node.ask("sign_webhooks.js", [{"secret": providers.SECRET, "id": "e1", "time": now,
                                                   "body": json.dumps(events)}])
-    reply = post_json(site, path, events, {"webhook-id": "e1", "webhook-timestamp": now, "webhook-signature": signature})
+    reply = post_json(site, path, events, {"webhook-id": "e1", "webhook-timestamp": now,
+                                           "webhook-signature": signature})
     assert (reply.status, reply.json()) == (202, {"accepted": 4, "ignored": 1})
     for event in reversed(events):
         assert post_json(site, path, event, BEARER).status == 202

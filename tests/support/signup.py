@@ -62,6 +62,7 @@ class SendGrid:
                                                check=True).stdout).decode()
 
     def headers(self, events):
-        signature = self.openssl("dgst", "-sha256", "-sign", self.file, stdin=b"1700000000" + json.dumps(events).encode())
+        signature = self.openssl("dgst", "-sha256", "-sign", self.file,
+                                 stdin=b"1700000000" + json.dumps(events).encode())
         return {"X-Twilio-Email-Event-Webhook-Timestamp": "1700000000",
                 "X-Twilio-Email-Event-Webhook-Signature": signature}
