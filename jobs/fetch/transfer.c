@@ -6,6 +6,7 @@
 #include "app/core/gzip.h"
 #include "app/core/url.h"
 #include "jobs/fetch/guard.h"
+#include "jobs/fetch/trust.h"
 #include "jobs/fetch/origin.h"
 
 #define HEADER_MEMORY (2 * MIB)
@@ -128,19 +129,6 @@ static bool set_headers(struct transfer *transfer, const struct fetch_request *r
     return curl_easy_setopt(transfer->easy, CURLOPT_HTTPHEADER, transfer->request_headers) == CURLE_OK;
 }
 
-static bool set_trust(CURL *easy, const char *ca_file)
-{
-    /* With a folder of certificates set, libcurl parses the whole bundle again for every connection. */
-    const char *bundle = ca_file;
-#if CURL_AT_LEAST_VERSION(7, 84, 0)
-    if (!bundle)
-        curl_easy_getinfo(easy, CURLINFO_CAINFO, &bundle);
-#endif
-    if (bundle)
-        curl_easy_setopt(easy, CURLOPT_CAPATH, NULL);
-    return !ca_file || curl_easy_setopt(easy, CURLOPT_CAINFO, ca_file) == CURLE_OK;
-}
-
 static bool set_options(struct transfer *transfer, const char *user_agent, const struct fetch_request *request)
 {
     CURL *easy = transfer->easy;
@@ -159,7 +147,7 @@ static bool set_options(struct transfer *transfer, const char *user_agent, const
     return curl_easy_setopt(easy, CURLOPT_PROXY, "") == CURLE_OK &&
            curl_easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, "") == CURLE_OK &&
            curl_easy_setopt(easy, CURLOPT_USERAGENT, user_agent) == CURLE_OK &&
-           set_trust(easy, transfer->settings->ca_file) && set_headers(transfer, request) &&
+           trust_set(easy, transfer->settings->ca_file) && set_headers(transfer, request) &&
            (!request->form || curl_easy_setopt(easy, CURLOPT_COPYPOSTFIELDS, request->form) == CURLE_OK);
 }
 
