@@ -4,6 +4,7 @@
 
 #include "app/core/json.h"
 #include "app/http/negotiate.h"
+#include "app/http/route.h"
 
 #define TYPE_PROBLEM "application/problem+json"
 #define RETRY_SECONDS "5"
@@ -60,8 +61,9 @@ void problem_draft(struct request *req, enum status st, problem_page *page)
     snprintf(cause, sizeof cause, "%s", status_cause(st));
     struct problem problem = { req->status >= HTTP_BAD_REQUEST ? req->status : status_for(st), cause };
     if (problem.status >= HTTP_INTERNAL_ERROR) {
+        const bool may_hold_token = req->route && strstr(req->route->path, "{name}");
         log_error("request failed", log_int("status", problem.status), log_text("cause", cause),
-                  log_text("uri", gateway_variable(req->gateway, "REQUEST_URI")));
+                  log_text("uri", may_hold_token ? req->route->path : gateway_variable(req->gateway, "REQUEST_URI")));
         problem.detail = problem.status == HTTP_UNAVAILABLE ? "the site cannot answer just now; try again in a moment"
                                                             : "something went wrong on our side, and has been logged";
     }

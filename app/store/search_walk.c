@@ -155,7 +155,7 @@ enum status search_walk(struct db *db, struct arena *arena, struct search_walk *
     walk->count = 0;
     walk->ended = false;
     walk->matches = arena_alloc_array(arena, walk->wanted, sizeof *walk->matches);
-    enum status st = walk->matches ? scan(&walker, FIRST_SCAN) : arena_status(arena);
+    enum status st = walk->matches ? scan(&walker, FIRST_SCAN) : status_fail(ST_NO_MEMORY, "out of memory");
     /* A page should not come back empty only because the machine is busy, so a few steps are always taken. */
     for (int steps = 0; st == ST_OK && !walk->ended && walk->count < walk->wanted; steps++) {
         if (steps >= 3 && clock_ms() > deadline_ms)

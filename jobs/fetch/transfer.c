@@ -6,8 +6,8 @@
 #include "app/core/gzip.h"
 #include "app/core/url.h"
 #include "jobs/fetch/guard.h"
-#include "jobs/fetch/trust.h"
 #include "jobs/fetch/origin.h"
+#include "jobs/fetch/trust.h"
 
 #define HEADER_MEMORY (2 * MIB)
 #define ERROR_PAGE_KEPT (64 * KIB) /* enough to recognise a bot check */

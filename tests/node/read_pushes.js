@@ -7,9 +7,9 @@ function checkToken(authorization) {
     const point = Buffer.from(key, "base64url");
     const jwk = { kty: "EC", crv: "P-256", x: point.toString("base64url", 1, 33), y: point.toString("base64url", 33) };
     const signer = { key: crypto.createPublicKey({ key: jwk, format: "jwk" }), dsaEncoding: "ieee-p1363" };
-    const read = (part) => JSON.parse(Buffer.from(part, "base64url"));
+    const decode = (part) => JSON.parse(Buffer.from(part, "base64url"));
     const valid = crypto.verify("sha256", Buffer.from(`${head}.${claims}`), signer, Buffer.from(signature, "base64url"));
-    return { valid, head: read(head), claims: read(claims) };
+    return { valid, head: decode(head), claims: decode(claims) };
 }
 
 function read(push) {
