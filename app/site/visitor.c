@@ -101,7 +101,7 @@ enum status visitor_send_back(struct request *req, const char *extra)
     const char *url = url_normalize(req->arena, arena_printf(req->arena, "http://site/%s", back ? back : ""));
     struct span rest = span_skip(span_of(url), strlen("http://site/"));
     const struct span page = span_cut(&rest, "#");
-    const bool is_safe = !span_starts(page, "/") && !span_starts(page, "\\");
+    const bool is_safe = !span_starts(page, "/");
     const char *joint = !extra ? "" : is_safe && span_find(page, "?") ? "&" : "?";
     return st != ST_OK
                ? st

@@ -207,7 +207,8 @@ def test_reads_go_to_a_standby_and_survive_the_loss_of_either_server(site, confi
         standby.query("SELECT pg_wal_replay_resume()")
 
         store_some(site)
-        wait_until(lambda: standby.query("SELECT count(*) FROM article") == "131")
+        (written,), = site.sql("SELECT pg_current_wal_insert_lsn()::text")
+        wait_until(lambda: standby.query(f"SELECT pg_last_wal_replay_lsn() >= '{written}'") == "t")
         expected = usual_answers(site)
         with Crowd(site, expected) as crowd:
             site.postgres.stop()

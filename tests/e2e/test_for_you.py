@@ -68,8 +68,8 @@ def test_bad_choices_are_named_and_other_sites_make_none(site, reader):
     for number in range(30):
         reader.do("mute", word=f"word{number}")
     assert "full at 30" in problem(reader.post("mute", word="more"), 400)
-    for back, place in [("latest?region=GB", "/latest?region=GB"), ("/evil.example", "/"), ("\\evil.example", "/"),
-                        ("a\r\nX: y", "/aX:%20y")]:
+    for back, place in [("latest?region=GB", "/latest?region=GB"), ("/evil.example", "/"),
+                        ("\\evil.example", "/%5Cevil.example"), ("a\r\nX: y", "/aX:%20y")]:
         reply = reader.request("/profile/learn", "POST", f"back={back}", {"Accept": "text/html"})
         assert (reply.status, reply.headers["Location"]) == (303, place)
 

@@ -19,7 +19,8 @@ def test_lists_are_cacheable_and_have_a_tag_for_each_coding(site):
         assert gzip.decompress(packed.body) == plain.body
         for reply, asking, other in (plain, {}, packed), (packed, GZIP, plain):
             headers, tag = reply.headers, reply.headers["ETag"]
-            assert headers["Cache-Control"].startswith("public, max-age=") and headers["Vary"] == "Accept-Encoding"
+            assert headers["Cache-Control"].startswith("public, max-age=")
+            assert headers["Vary"] == "Accept-Encoding" + ("" if "/feed" in path else ", Accept-Language, Cookie")
             assert headers["X-Content-Type-Options"] == "nosniff" and headers["Set-Cookie"] is None
             for held in tag, f"W/{tag}", f'"other", {tag}', "*":
                 again = site.get(path, asking | {"If-None-Match": held})
@@ -73,7 +74,8 @@ def test_an_error_is_json_for_a_program_and_a_page_for_a_browser(stack):
 def test_pages_forbid_inline_and_foreign_code(stack):
     for path in "/", "/nowhere":
         policy = stack.get(path, BROWSER).headers["Content-Security-Policy"]
-        assert "default-src 'none'" in policy and "script-src 'self';" in policy and "unsafe" not in policy
+        assert "default-src 'none'" in policy and "unsafe" not in policy
+        assert f"script-src 'self' {stack.url};" in policy  # the second is the Like service
 
 
 def test_feeds_are_open_to_other_origins(stack):
@@ -90,7 +92,8 @@ def test_links_come_from_the_settings_and_never_from_the_host_header(site):
            "HTTP_X_FORWARDED_HOST": "other.example", "SERVER_NAME": "other.example"}
     for path in "/news", "/news/", "/news/latest", "/news/feed.rss", "/news/feed.atom", "/news/feed.json":
         text = cgi(site, path, env).text
-        assert "https://paper.example/news/latest" in text and "other.example" not in text
+        assert f"https://paper.example/news/{'latest' if path[6:] else '?region='}" in text
+        assert "other.example" not in text
     assert cgi(site, "http://other.example/news/feed?limit=1", env).status == 200
     for path in "/feed", "/newsfeed", "/":
         assert problem(cgi(site, path, env), 404)
