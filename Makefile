@@ -53,6 +53,7 @@ bench:
 	@BUILD=$(BUILD) exec $(PYTHON) -m tests.bench $(ONLY)
 
 include conf/lint/lint.mk
+-include conf/build/install.mk conf/build/cluster.mk
 
 clean:
 	rm -rf $(BUILD)
