@@ -123,6 +123,13 @@ static const struct setting table[] = {
     { "notify.alerts_by_mail", SETTING_SWITCH,     AT(notify.alerts_by_mail),     .fallback = "off" },
     { "notify.alert_lifetime", SETTING_SECONDS,    AT(notify.alert_lifetime_ms),  .fallback = "3600", 1000, 86400000 },
 
+    { "metrics.key",           SETTING_SECRET,     AT(metrics.key),               .fallback = "" },
+    { "watch.to",              SETTING_WORDS,      AT(watch.to),                  .fallback = "" },
+    { "watch.job_silence",     SETTING_SECONDS,    AT(watch.job_silence_ms),     .fallback = "1200", 120000, 604800000 },
+    { "watch.sources",         SETTING_SWITCH,     AT(watch.sources),             .fallback = "on" },
+    { "watch.disks",           SETTING_WORDS,      AT(watch.disks),               .fallback = "" },
+    { "watch.disk_percent",    SETTING_COUNT,      AT(watch.disk_percent),        .fallback = "90", 0, 100 },
+
     { "log.level",             SETTING_CHOICE,     AT(log.level), .fallback = "info", .choices = log_level_names },
     { "log.file",              SETTING_TEXT,       AT(log.file),              .fallback = "" },
 };

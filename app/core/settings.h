@@ -149,6 +149,18 @@ struct notify_settings {
     int64_t alert_lifetime_ms;
 };
 
+struct metrics_settings {
+    const char *key;
+};
+
+struct watch_settings {
+    struct text_list to;
+    int64_t job_silence_ms;
+    bool sources;
+    struct text_list disks;
+    int64_t disk_percent; /* 0 for never */
+};
+
 struct log_settings {
     int64_t level; /* an enum log_level */
     const char *file;
@@ -174,6 +186,8 @@ struct settings {
     struct fcm_settings fcm;
     struct gateway_settings gateway;
     struct notify_settings notify;
+    struct metrics_settings metrics;
+    struct watch_settings watch;
     struct log_settings log;
 };
 
