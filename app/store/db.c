@@ -24,6 +24,21 @@ struct db {
     bool prepared[SQL_COUNT + LIKE_SQL_COUNT];
 };
 
+/* After a bare "@" or "/" in a URI's password, libpq takes a piece of it for the host or the port, and quotes that. */
+static bool has_spilled_password(const PQconninfoOption *option)
+{
+    for (; option->keyword; option++) {
+        const char *value = option->val;
+        if (text_is_empty(value))
+            continue;
+        if (text_equal(option->keyword, "host") && strchr(value + 1, '@') && !strchr(value, '/'))
+            return true;
+        if (text_equal(option->keyword, "port") && value[strspn(value, "0123456789, ")])
+            return true;
+    }
+    return false;
+}
+
 enum status db_create(const struct db_options *options, struct db **out)
 {
     if (!options->url)
@@ -33,7 +48,11 @@ enum status db_create(const struct db_options *options, struct db **out)
     if (!parsed)
         return status_fail(ST_INVALID,
                            "the database's address is not like postgresql://user@host/name or host=H dbname=N");
+    const bool has_spilled = has_spilled_password(parsed);
     PQconninfoFree(parsed);
+    if (has_spilled)
+        return status_fail(ST_INVALID, "the database's address has a bad host or port; "
+                                       "in a password, write @ as %%40 and / as %%2F");
 
     struct db *db = calloc(1, sizeof *db);
     if (!db)
@@ -371,4 +390,15 @@ enum status db_transaction(struct db *db, enum status (*work)(void *context), vo
 bool db_is_retrying(const struct db *db)
 {
     return db->retrying;
+}
+
+bool db_is_in_transaction(const struct db *db)
+{
+    return db->in_transaction;
+}
+
+void db_set_timeout(struct db *db, int64_t timeout_ms)
+{
+    db->options.connect_timeout_ms = timeout_ms;
+    db->options.statement_timeout_ms = timeout_ms;
 }

@@ -68,4 +68,9 @@ enum status db_transaction(struct db *db, enum status (*work)(void *context), vo
 /* Whether the transaction under way is such a later attempt. */
 bool db_is_retrying(const struct db *db);
 
+bool db_is_in_transaction(const struct db *db);
+
+/* Replaces both of its time limits: for last words, which must not keep a process from ending. */
+void db_set_timeout(struct db *db, int64_t timeout_ms);
+
 #endif
