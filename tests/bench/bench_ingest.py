@@ -33,7 +33,7 @@ def run() -> None:
                 subprocess.run(["xmllint", "--noout", *downloads.iterdir()], check=True)
                 subprocess.run([*psql, *first, "--command", f"\\copy article FROM '{rows}'"], check=True)
 
-            stack.sql("TRUNCATE article, placement, outbox")
+            stack.sql("TRUNCATE article, placement, outbox, task CASCADE")
             taken = measure.seconds(work)
             assert count_articles(stack) == FEEDS * ITEMS
             return taken

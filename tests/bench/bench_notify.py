@@ -66,7 +66,7 @@ def plain_insert(stack: Stack) -> float:
 def gateway(stack: Stack, port: int) -> None:
     stack.env |= variables(gateway_url=f"http://{net.HOST}:{port}/send", gateway_secret=SECRET)
     fill(stack, RECIPIENTS, "email", "reader%s@example.org")
-    peaks = {"sender": 0.0, "its PostgreSQL backend, less shared buffers": 0.0}
+    peaks = {"sender": 0.0, "sender's PostgreSQL backend, less shared buffers": 0.0}
 
     def send() -> float:
         before, began = int(http_request(port, "/").body), time.perf_counter()

@@ -45,7 +45,7 @@ def run() -> None:
                     at_least=0.25)
 
         def timed(*command: str) -> float:
-            stack.sql("TRUNCATE article, listing, placement, outbox, task; "
+            stack.sql("TRUNCATE article, listing, placement, outbox, task CASCADE; "
                       "UPDATE source SET body_key = NULL, fetched_at = NULL")
             if command[0] == "ingest":
                 stack.sql("INSERT INTO task (queue, subject, label, payload) "
