@@ -64,6 +64,10 @@ lint   flake8                                 python  flake8
 lint   mypy                                   python  mypy
 lint   shellcheck                             command shellcheck
 lint   npm                                    command npm
+drill  haproxy                                command haproxy
+drill  python3-psycopg2                       python  psycopg2
+drill  python3-redis                          python  redis
+bench  haproxy                                command haproxy
 bench  python3-psycopg2                       python  psycopg2
 bench  python3-feedparser                     python  feedparser
 bench  wrk                                    command wrk
