@@ -46,6 +46,9 @@ static const struct setting table[] = {
     { "web.infer_region",      SETTING_SWITCH,     AT(web.infer_region),      .fallback = "on" },
     { "web.country_header",    SETTING_TEXT,       AT(web.country_header),    .fallback = "CF-IPCountry" },
     { "web.country_database",  SETTING_TEXT,       AT(web.country_database),  .fallback = "" },
+    { "web.min_workers",       SETTING_COUNT,      AT(web.min_workers),       .fallback = "4", 1, 256 },
+    { "web.max_workers",       SETTING_COUNT,      AT(web.max_workers),       .fallback = "16", 1, 256 },
+    { "web.worker_idle",       SETTING_SECONDS,    AT(web.worker_idle_ms),    .fallback = "30", 100, 86400000 },
 
     { "limits.rate",           SETTING_COUNT,      AT(limits.rate),           .fallback = "1200", 0, INT32_MAX },
     { "limits.keys",           SETTING_SECRETS,    AT(limits.keys),           .fallback = "" },

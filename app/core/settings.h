@@ -46,6 +46,9 @@ struct web_settings {
     bool infer_region;
     const char *country_header;
     const char *country_database;
+    int64_t min_workers;
+    int64_t max_workers;
+    int64_t worker_idle_ms;
 };
 
 struct limit_settings {

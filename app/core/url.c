@@ -258,7 +258,7 @@ const char *url_clean(struct arena *arena, const char *url)
     return join_normalized(arena, &parts);
 }
 
-static void add_with_even_escapes(struct buf *out, struct span text)
+void url_add_even(struct buf *out, struct span text)
 {
     while (text.len) {
         const int byte = escape_value(text);
@@ -293,7 +293,7 @@ static void add_sorted_query(struct buf *out, struct span query)
     qsort(parameters, count, sizeof *parameters, compare_spans);
     for (size_t i = 0; i < count; i++) {
         buf_add_char(out, i ? '&' : '?');
-        add_with_even_escapes(out, parameters[i]);
+        url_add_even(out, parameters[i]);
     }
 }
 
@@ -309,7 +309,7 @@ const char *url_identity(struct arena *arena, const char *url)
     struct buf out = buf_in(arena);
     buf_add_span(&out, parts.host);
     add_part(&out, ':', parts.port);
-    add_with_even_escapes(&out, parts.path);
+    url_add_even(&out, parts.path);
     add_sorted_query(&out, parts.query);
     /* In a single-page site, "#/" and "#!" begin the real path. */
     if (span_starts(parts.fragment, "/") || span_starts(parts.fragment, "!"))

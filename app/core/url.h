@@ -45,6 +45,9 @@ const char *url_redact(struct arena *arena, const char *url);
 /* Percent-encodes all but letters, digits and "-._~": one value of a query. */
 void url_add_encoded(struct buf *out, struct span text);
 
+/* In one form of percent-encoding: none for letters, digits and "-._~", and capital hex digits. */
+void url_add_even(struct buf *out, struct span text);
+
 /* Undoes percent-encoding; in a form, "+" is a space too. The result may hold any byte, NUL included. */
 void url_add_decoded(struct buf *out, struct span text, bool form);
 
