@@ -209,6 +209,7 @@ static enum status load_ranking(struct request *req, const struct like_top_query
     const struct db_options options = {
         .url = req->settings->database.url,
         .name = like_service.name,
+        .likes = true,
         .connect_timeout_ms = req->settings->database.timeout_ms,
         .statement_timeout_ms = REPORT_TIMEOUT_MS,
     };

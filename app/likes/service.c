@@ -6,7 +6,6 @@
 #include "app/store/like_partner.h"
 #include "app/store/schema.h"
 #include "like_files.h"
-#include "like_queries.h"
 
 enum { SHORTEST_SECRET = 16 };
 
@@ -43,7 +42,7 @@ static enum status configure(struct arena *arena, struct settings *settings)
 
 static void adapt_stores(struct stores *stores)
 {
-    db_set_probe(stores->primary, LIKE_SQL_PROBE);
+    db_use_for_likes(stores->primary);
 }
 
 static enum status serve_button(struct request *req)

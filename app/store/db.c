@@ -8,11 +8,14 @@
 #include <stdlib.h>
 
 #include "app/core/log.h"
+#include "like_migrations.h"
 #include "like_queries.h"
+#include "migrations.h"
 
 #define NO_DEADLINE INT64_MAX
 
 enum { MAX_PARAMETERS = 48, BINARY = 1, TRANSACTION_ATTEMPTS = 6, QUICK_FAILURE_MS = 200, HURRIED_MS = 100 };
+enum { COPY_ENDED = -1 };
 
 struct db {
     struct db_options options;
@@ -20,7 +23,7 @@ struct db {
     bool in_transaction;
     bool retrying;
     bool hurried; /* a client is waiting to hear whether the server is back */
-    const struct embedded *probe;
+    bool outdated; /* the last connection was given up, as the schema is newer than we know */
     bool prepared[SQL_COUNT + LIKE_SQL_COUNT];
 };
 
@@ -58,7 +61,6 @@ enum status db_create(const struct db_options *options, struct db **out)
     if (!db)
         return status_fail(ST_NO_MEMORY, "out of memory");
     db->options = *options;
-    db->probe = SQL_SESSION_PROBE;
     *out = db;
     return ST_OK;
 }
@@ -132,6 +134,11 @@ static enum status await_result(struct db *db, int64_t deadline)
     }
 }
 
+static bool awaits_copy(const PGresult *result)
+{
+    return PQresultStatus(result) == PGRES_COPY_IN || PQresultStatus(result) == PGRES_COPY_OUT;
+}
+
 /* Collects the answer to what a PQsend call sent. On success the caller clears *out, if it asked for one. */
 static enum status collect(struct db *db, int sent, const char *what, PGresult **out)
 {
@@ -144,6 +151,10 @@ static enum status collect(struct db *db, int sent, const char *what, PGresult *
         if (!result)
             break;
         PQclear(last);
+        if (awaits_copy(result)) {
+            PQclear(result);
+            return ST_OK;
+        }
         last = result;
         st = await_result(db, deadline);
     }
@@ -181,6 +192,35 @@ static enum status finish_connecting(struct db *db)
     return ST_OK;
 }
 
+/* Once a connection, so it costs a request nothing. A later migration ends the session; see schema_end_sessions.sql. */
+static enum status refuse_newer_schema(struct db *db)
+{
+    const struct embedded *query = db->options.likes ? LIKE_SQL_SESSION_VERSION : SQL_SESSION_VERSION;
+    const int known = db->options.likes ? LIKE_MIGRATION_COUNT : MIGRATION_COUNT;
+    char number[16];
+    snprintf(number, sizeof number, "%d", known);
+    PGresult *result = NULL;
+    const int sent = PQsendQueryParams(db->connection, query->text, 1, NULL, &(const char *){ number }, NULL, NULL, 0);
+    const enum status st = collect(db, sent, query->name, &result);
+    if (st != ST_OK)
+        return st == ST_FAILED ? ST_OK : st; /* no schema yet */
+    const long version = strtol(PQgetvalue(result, 0, 0), NULL, 10);
+    PQclear(result);
+    db->outdated = version > known;
+    if (!db->outdated)
+        return ST_OK;
+    return status_fail(ST_UNAVAILABLE, "the schema is at version %ld, but this release knows only %d; upgrade Tidings",
+                       version, known);
+}
+
+static enum status begin_session(struct db *db)
+{
+    enum status st = run_text(db, SQL_SESSION_SETUP->text, SQL_SESSION_SETUP->name);
+    if (st == ST_OK && db->options.likes)
+        st = run_text(db, LIKE_SQL_SESSION_PATH->text, LIKE_SQL_SESSION_PATH->name);
+    return st == ST_OK ? refuse_newer_schema(db) : st;
+}
+
 enum status db_connect(struct db *db)
 {
     if (db->connection)
@@ -199,7 +239,7 @@ enum status db_connect(struct db *db)
     if (PQstatus(db->connection) != CONNECTION_OK || PQsetnonblocking(db->connection, true) != 0)
         return lose_connection(db, PQerrorMessage(db->connection));
     PQsetNoticeProcessor(db->connection, log_notice, NULL);
-    const enum status st = run_text(db, SQL_SESSION_SETUP->text, SQL_SESSION_SETUP->name);
+    const enum status st = begin_session(db);
     if (st != ST_OK)
         disconnect(db);
     return st;
@@ -330,16 +370,46 @@ enum status db_script(struct db *db, const struct embedded *script)
     return st == ST_OK ? run_text(db, script->text, script->name) : st;
 }
 
+enum status db_copy_out(struct db *db, const struct embedded *copy, db_row_sink *sink, void *context)
+{
+    enum status st = db_script(db, copy);
+    if (st != ST_OK)
+        return st;
+    int len = 0;
+    for (char *row = NULL; st == ST_OK && (len = PQgetCopyData(db->connection, &row, false)) > 0; PQfreemem(row))
+        st = sink(context, (struct span){ row, (size_t)len });
+    if (st == ST_OK)
+        return collect(db, len == COPY_ENDED, copy->name, NULL);
+    disconnect(db); /* rather than read the rest */
+    return st;
+}
+
+enum status db_copy_in(struct db *db, const struct embedded *copy, struct span rows)
+{
+    const enum status st = db_script(db, copy);
+    if (st != ST_OK)
+        return st;
+    const bool sent =
+        PQputCopyData(db->connection, rows.data, (int)rows.len) == 1 && PQputCopyEnd(db->connection, NULL) == 1;
+    return collect(db, sent, copy->name, NULL);
+}
+
 /* Any answer will do: a missing table is for the requests to report. */
 static enum status probe(void *context)
 {
     struct db *db = context;
-    return db_script(db, db->probe) == ST_UNAVAILABLE ? ST_UNAVAILABLE : ST_OK;
+    return db_script(db, db->options.likes ? LIKE_SQL_PROBE : SQL_SESSION_PROBE) == ST_UNAVAILABLE ? ST_UNAVAILABLE : ST_OK;
 }
 
-void db_set_probe(struct db *db, const struct embedded *script)
+void db_use_for_likes(struct db *db)
 {
-    db->probe = script;
+    assert(!db->connection);
+    db->options.likes = true;
+}
+
+bool db_is_outdated(const struct db *db)
+{
+    return db->outdated;
 }
 
 void db_tend(struct db *db)

@@ -5,7 +5,8 @@
  *
  * A connection is made on first use and again after it is lost, though never in the middle of a transaction.
  *
- * ST_UNAVAILABLE: no connection, or no answer in time. ST_CONFLICT: a unique key or a deadlock; try again. */
+ * ST_UNAVAILABLE: no connection, no answer in time, or a schema newer than this release knows.
+ * ST_CONFLICT: a unique key or a deadlock; try again. */
 #ifndef TIDINGS_STORE_DB_H
 #define TIDINGS_STORE_DB_H
 
@@ -20,6 +21,7 @@ struct db;
 struct db_options {
     const char *url;  /* a libpq connection string or URI */
     const char *name; /* for pg_stat_activity */
+    bool likes;       /* for the Like service's tables, not the news site's */
     int64_t connect_timeout_ms;
     int64_t statement_timeout_ms; /* 0 for none. Kept by our own clock, so it holds when the server is frozen */
 
@@ -34,8 +36,11 @@ enum status db_create(const struct db_options *options, struct db **out);
 enum status db_connect(struct db *db);
 void db_close(struct db *db);
 
-/* What must answer before an open breaker closes, for a database that is not the news site's. */
-void db_set_probe(struct db *db, const struct embedded *script);
+/* Sets `likes` in its options, before it has connected. */
+void db_use_for_likes(struct db *db);
+
+/* Whether the schema was newer than this release knows, when last it connected. */
+bool db_is_outdated(const struct db *db);
 
 /* breaker_tend(). `db` may be NULL. */
 void db_tend(struct db *db);
@@ -60,6 +65,11 @@ enum status db_run(struct db *db, struct arena *arena, const struct embedded *qu
 
 /* Several statements with no parameters: a migration. */
 enum status db_script(struct db *db, const struct embedded *script);
+
+/* COPY TO STDOUT and COPY FROM STDIN. `sink` is given one row at a time, and its failure ends the connection. */
+typedef enum status db_row_sink(void *context, struct span row);
+enum status db_copy_out(struct db *db, const struct embedded *copy, db_row_sink *sink, void *context);
+enum status db_copy_in(struct db *db, const struct embedded *copy, struct span rows);
 
 /* Commits if `work` returns ST_OK, and otherwise rolls back and returns its status. After ST_CONFLICT it runs `work`
  * again, a few times, so `work` must start afresh each time. */

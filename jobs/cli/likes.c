@@ -15,8 +15,8 @@ static enum status connect_to(const char *url, struct db **out)
     if (!url)
         return status_fail(ST_INVALID,
                            "likes.database is not set; name the settings file with --config or TIDINGS_CONF");
-    const enum status st =
-        db_create(&(struct db_options){ .url = url, .name = "tidings", .connect_timeout_ms = CONNECT_TIMEOUT_MS }, out);
+    const struct db_options options = { url, "tidings", .likes = true, .connect_timeout_ms = CONNECT_TIMEOUT_MS };
+    const enum status st = db_create(&options, out);
     return st == ST_OK ? like_upkeep_begin(*out) : st;
 }
 

@@ -20,6 +20,7 @@ static enum status do_round(struct syncer *syncer)
     const struct db_options options = {
         .url = syncer->cli->settings.likes.database_url,
         .name = "tidings",
+        .likes = true,
         .connect_timeout_ms = CONNECT_TIMEOUT_MS,
         .statement_timeout_ms = READ_TIMEOUT_MS,
     };

@@ -289,7 +289,7 @@ def test_it_needs_nothing_of_the_news_site_and_no_cache(site):
     assert data(likes.cgi(site, likes.READ, {"urls": URL}, env=alone))["entities"][0]["likes"] == 1
     site.memcached.freeze()
     assert data(likes.cgi(site, likes.READ, {"urls": URL}, env={"TIDINGS_MEMCACHED_TIMEOUT": 0.05}))["entities"]
-    done = site.cli("likes", "migrate", env={"TIDINGS_LIKES_DATABASE": site.postgres.url}, check=False)
+    done = site.cli("migrate", env={"TIDINGS_DATABASE_URL": site.postgres.likes_url}, check=False)
     assert "a database of its own" in done.stderr
 
 
