@@ -22,7 +22,7 @@ struct db {
     PGconn *connection;
     bool in_transaction;
     bool retrying;
-    bool hurried; /* a client is waiting to hear whether the server is back */
+    bool hurried;  /* a client is waiting to hear whether the server is back */
     bool outdated; /* the last connection was given up, as the schema is newer than we know */
     bool prepared[SQL_COUNT + LIKE_SQL_COUNT];
 };
@@ -398,7 +398,8 @@ enum status db_copy_in(struct db *db, const struct embedded *copy, struct span r
 static enum status probe(void *context)
 {
     struct db *db = context;
-    return db_script(db, db->options.likes ? LIKE_SQL_PROBE : SQL_SESSION_PROBE) == ST_UNAVAILABLE ? ST_UNAVAILABLE : ST_OK;
+    return db_script(db, db->options.likes ? LIKE_SQL_PROBE : SQL_SESSION_PROBE) == ST_UNAVAILABLE ? ST_UNAVAILABLE
+                                                                                                   : ST_OK;
 }
 
 void db_use_for_likes(struct db *db)

@@ -5,8 +5,10 @@ const struct command *const job_commands[] = {
     &command_send, &command_errands, &command_drain,  &command_run,  NULL,
 };
 
-const struct command *const operator_commands[] = { &command_migrate,     &command_status,   &command_queue_failed,
-                                                    &command_queue_retry, &command_settings, NULL };
+const struct command *const operator_commands[] = {
+    &command_init, &command_migrate, &command_status, &command_queue_failed, &command_queue_retry, &command_settings,
+    NULL,
+};
 
 const struct command *const file_commands[] = {
     &command_parse, &command_extract, &command_classify, &command_cluster, NULL,

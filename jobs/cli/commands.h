@@ -26,6 +26,7 @@ extern const struct command command_send;
 extern const struct command command_errands;
 extern const struct command command_drain;
 extern const struct command command_run;
+extern const struct command command_init;
 extern const struct command command_migrate;
 extern const struct command command_status;
 extern const struct command command_queue_failed;
