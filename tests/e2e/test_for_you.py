@@ -69,7 +69,7 @@ def test_bad_choices_are_named_and_other_sites_make_none(site, reader):
         reader.do("mute", word=f"word{number}")
     assert "full at 30" in problem(reader.post("mute", word="more"), 400)
     for back, place in [("latest?region=GB", "/latest?region=GB"), ("/evil.example", "/"),
-                        ("\\evil.example", "/%5Cevil.example"), ("a\r\nX: y", "/aX:%20y")]:
+                        ("\\evil.example", "/%5Cevil.example"), ("a\r\nX: y", "/a%0D%0AX:%20y")]:
         reply = reader.request("/profile/learn", "POST", f"back={back}", {"Accept": "text/html"})
         assert (reply.status, reply.headers["Location"]) == (303, place)
 
