@@ -10,6 +10,9 @@ extern const struct text_list heartbeat_jobs;
 /* A start leaves the last problem standing, or a job that fails at once would look well. */
 enum status heartbeat_start(struct db *db, struct arena *arena, struct text_list jobs);
 
+/* Says that cron may start the jobs only every quarter of an hour, so that they may be silent for longer. */
+enum status heartbeat_expect_gaps(struct db *db, struct arena *arena);
+
 /* `problem` is NULL if all is well. Safe in a transaction. */
 enum status heartbeat_record(struct db *db, struct arena *arena, struct text_list jobs, const char *problem);
 

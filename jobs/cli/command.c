@@ -13,7 +13,7 @@ static const struct command_option common_options[] = {
     { "help", NULL, "show this help" },
 };
 
-enum { CONNECT_TIMEOUT_MS = 10000 };
+enum { CONNECT_TIMEOUT_MS = 10000, CROWDED_PAUSE_MS = 200 };
 enum { OPTION_JSON, OPTION_CONFIG, OPTION_HELP };
 
 static const struct command_option *find_option(const struct command_option *options, size_t count, struct span name)
@@ -102,6 +102,18 @@ enum status cli_load_settings(struct cli *cli)
     return st == ST_OK ? log_open("tidings", (enum log_level)cli->settings.log.level, cli->settings.log.file) : st;
 }
 
+/* Where connections are few, a moment's requests may hold them all. libpq gives no code for that, only the words. */
+static enum status connect_when_there_is_room(struct db *db)
+{
+    const int64_t deadline = clock_ms() + CONNECT_TIMEOUT_MS;
+    enum status st = db_connect(db);
+    while (st == ST_UNAVAILABLE && strstr(status_cause(st), "too many c") && clock_ms() < deadline) {
+        clock_sleep_ms(CROWDED_PAUSE_MS);
+        st = db_connect(db);
+    }
+    return st;
+}
+
 enum status cli_open_database(struct cli *cli, bool check_schema)
 {
     const struct db_options options = {
@@ -111,7 +123,7 @@ enum status cli_open_database(struct cli *cli, bool check_schema)
     };
     enum status st = db_create(&options, &cli->db);
     if (st == ST_OK)
-        st = db_connect(cli->db);
+        st = connect_when_there_is_room(cli->db);
     return st == ST_OK && check_schema ? schema_check(cli->db, cli->arena) : st;
 }
 

@@ -2,14 +2,13 @@
 
 #include <errno.h>
 #include <signal.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include "app/store/delivery.h"
+#include "jobs/cli/self.h"
 
 enum { USUAL_MOST = 8, LARGEST_FLEET = 64, MESSAGES_A_SENDER = 5000 };
-enum { WATCH_EVERY_MS = 250, SHRINK_AFTER_MS = 1000, RESTART_PAUSE_MS = 2000, EXIT_NOT_STARTED = 127 };
+enum { WATCH_EVERY_MS = 250, SHRINK_AFTER_MS = 1000, RESTART_PAUSE_MS = 2000 };
 
 struct fleet {
     struct cli *cli;
@@ -37,16 +36,12 @@ enum status fleet_read_depth(struct db *db, int64_t *out)
 
 static void hire(struct fleet *fleet, size_t place)
 {
-    const pid_t parent = getpid();
-    const char *config = fleet->cli->settings.path ? fleet->cli->settings.path : "";
-    const char *output = cli_option(fleet->cli, "quiet") ? "--quiet" : fleet->cli->json ? "--json" : "--config=";
-    const pid_t pid = fork();
-    if (pid == 0) {
-        if (prctl(PR_SET_PDEATHSIG, SIGTERM) == 0 && getppid() == parent)
-            execl("/proc/self/exe", program_invocation_name, "send", output, "--config", config,
-                  fleet->follow ? "--follow" : NULL, (char *)NULL);
-        _exit(EXIT_NOT_STARTED);
-    }
+    const char *words[4] = { "send" };
+    size_t count = 1;
+    if (cli_option(fleet->cli, "quiet") || fleet->cli->json)
+        words[count++] = cli_option(fleet->cli, "quiet") ? "--quiet" : "--json";
+    words[count] = fleet->follow ? "--follow" : NULL;
+    const pid_t pid = self_start(fleet->cli, words);
     if (pid < 0) {
         log_error("sender cannot start", log_text("cause", strerror(errno)));
         return;

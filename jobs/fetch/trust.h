@@ -4,10 +4,14 @@
 
 #include <curl/curl.h>
 #include <stdbool.h>
+#include <stdlib.h>
 
-/* Those in `ca_file` or, if that is NULL, the system's. False for want of memory. */
+/* Those in `ca_file` or, if that is NULL, the system's, which SSL_CERT_FILE may name. False for want of memory. */
 static inline bool trust_set(CURL *easy, const char *ca_file)
 {
+    const char *named = getenv("SSL_CERT_FILE");
+    if (!ca_file && named && *named)
+        ca_file = named;
     /* With a folder of certificates set, libcurl parses the whole bundle again for every connection. */
     const char *bundle = ca_file;
 #if CURL_AT_LEAST_VERSION(7, 84, 0)

@@ -2,11 +2,13 @@
  * the zone's file (RFC 8536) is read here. */
 #include "jobs/parse/timezone.h"
 
+#include <stdlib.h>
+
 #include "app/core/file.h"
 #include "jobs/parse/calendar.h"
 #include "jobs/parse/scan.h"
 
-#define ZONE_FOLDER "/usr/share/zoneinfo/"
+#define ZONE_FOLDER "/usr/share/zoneinfo"
 #define LARGEST_FILE (256 * KIB)
 #define AVERAGE_YEAR INT64_C(31556952)
 
@@ -106,7 +108,8 @@ static bool read_named(struct arena *arena, const char *name, struct timezone_ru
     struct span file = span_of(name);
     if (!ascii_is_letter(name[0]) || scan_while(&file, is_in_zone_name).len > LONGEST_NAME || file.len)
         return false;
-    const char *path = arena_printf(arena, ZONE_FOLDER "%s", name);
+    const char *folder = getenv("TZDIR");
+    const char *path = arena_printf(arena, "%s/%s", text_is_empty(folder) ? ZONE_FOLDER : folder, name);
     /* The first block has 32-bit times, for old programs. */
     if (!path || file_read(arena, path, LARGEST_FILE, &file) != ST_OK || !take_block(&file, 4, zone) ||
         !take_block(&file, TIME_SIZE, zone) || !scan_char(&file, '\n'))

@@ -5,6 +5,7 @@
 
 #include "app/core/crypto.h"
 #include "app/core/encoding.h"
+#include "jobs/fetch/trust.h"
 
 enum {
     /* A picture's three requests, each tried twice, must fit in the minute for which a transaction may sit idle. */
@@ -86,7 +87,6 @@ static bool set_options(const struct bucket *bucket, struct arena *arena, struct
 {
     CURL *easy = bucket->easy;
     const struct s3_settings *s3 = &bucket->settings->s3;
-    const char *ca_file = bucket->settings->fetch.ca_file;
     const char *url = arena_printf(arena, "%s/%s", s3->url, exchange->key);
     const char *scope = arena_printf(arena, "aws:amz:%s:s3", s3->region);
     curl_easy_reset(easy);
@@ -104,7 +104,7 @@ static bool set_options(const struct bucket *bucket, struct arena *arena, struct
            curl_easy_setopt(easy, CURLOPT_AWS_SIGV4, scope) == CURLE_OK &&
            curl_easy_setopt(easy, CURLOPT_USERNAME, s3->access_key) == CURLE_OK &&
            curl_easy_setopt(easy, CURLOPT_PASSWORD, s3->secret_key) == CURLE_OK &&
-           (!ca_file || curl_easy_setopt(easy, CURLOPT_CAINFO, ca_file) == CURLE_OK);
+           trust_set(easy, bucket->settings->fetch.ca_file);
 }
 
 static enum status send_once(const struct bucket *bucket, struct arena *arena, struct exchange *exchange)
