@@ -12,7 +12,7 @@
 #define TIDINGS_HTTP_TEMPLATE_H
 
 #include "app/core/buf.h"
-#include "app/http/catalogue.h"
+#include "app/core/catalogue.h"
 #include "templates.h"
 
 /* Markup that came from templates, and so the only kind that a slot takes. It remembers its first error, which the

@@ -120,8 +120,8 @@ void menu_add_navigation(const struct page *page, struct safe_html *out)
 
 void menu_add_languages(const struct page *page, struct safe_html *out)
 {
-    for (size_t i = 0; i < wording_languages.count; i++) {
-        const char *language = wording_languages.items[i];
+    for (size_t i = 0; i < catalogue_languages.count; i++) {
+        const char *language = catalogue_languages.items[i];
         /* clang-format off */
         safe_html_add(out, TEMPLATE_MENU_LANGUAGE_HTML, SLOTS(
             slot_url("action", page_link(page, "/language?language=%s", language)),

@@ -16,19 +16,18 @@ enum { MOST_LANGUAGES = 16, MAC_BYTES = 15 };
 
 const struct catalogue *visitor_default_language(const struct request *req)
 {
-    const struct catalogue *words = wording_for(span_of(req->settings->site.language));
-    return words ? words : wording_for(span_of("en"));
+    return catalogue_for_site(req->settings);
 }
 
 const struct catalogue *visitor_language(const struct request *req)
 {
-    const struct catalogue *words = wording_for(cookie_get(req, LANGUAGE_COOKIE));
+    const struct catalogue *words = catalogue_for(cookie_get(req, LANGUAGE_COOKIE));
     struct span tags[MOST_LANGUAGES];
     const char *header =
         req->settings->web.infer_region ? gateway_variable(req->gateway, "HTTP_ACCEPT_LANGUAGE") : NULL;
     const size_t count = negotiate_languages(header, tags, COUNT_OF(tags));
     for (size_t i = 0; !words && i < count; i++)
-        words = wording_for(tags[i]);
+        words = catalogue_for(tags[i]);
     return words ? words : visitor_default_language(req);
 }
 
@@ -116,7 +115,7 @@ enum status action_choose_language(struct request *req)
     enum status st = visitor_check_origin(req);
     if (st == ST_OK)
         st = query_text(req->arena, req->query, "language", &language);
-    if (st == ST_OK && language && !text_list_has(wording_languages, language))
+    if (st == ST_OK && language && !text_list_has(catalogue_languages, language))
         return status_fail(ST_INVALID, "language is not one that this site speaks");
     if (st == ST_OK)
         st = cookie_set(req, LANGUAGE_COOKIE, language, "", COOKIE_SECONDS);

@@ -2,44 +2,6 @@
 
 #include <time.h>
 
-#include "app/core/log.h"
-#include "phrases.h"
-
-static const char *const languages[] = { "en", "cs", "fa", "ru" };
-const struct text_list wording_languages = { languages, COUNT_OF(languages) };
-
-/* Each is read on first use, so a CGI process pays only for its own. */
-static const struct catalogue *loaded(size_t index, const struct catalogue *fallback)
-{
-    static struct arena arena = { .limit = MIB };
-    static struct catalogue catalogues[COUNT_OF(languages)];
-    struct catalogue *catalogue = &catalogues[index];
-    if (catalogue->language)
-        return catalogue;
-    catalogue->language = languages[index];
-    catalogue->fallback = fallback;
-    for (size_t i = 0; i < PHRASES_COUNT; i++) {
-        struct span name = span_of(phrases[i].name);
-        span_cut(&name, ".");
-        const enum status st =
-            span_is(span_cut(&name, "."), catalogue->language)
-                ? catalogue_load(catalogue, &arena, (struct span){ phrases[i].text, phrases[i].size })
-                : ST_OK;
-        if (st != ST_OK)
-            log_error("strings cannot be read", log_text("file", phrases[i].name), log_cause(st));
-    }
-    return catalogue;
-}
-
-const struct catalogue *wording_for(struct span tag)
-{
-    const struct span language = span_cut(&tag, "-_");
-    for (size_t i = 0; i < COUNT_OF(languages); i++)
-        if (span_is_fold(language, languages[i]))
-            return loaded(i, i ? loaded(0, NULL) : NULL);
-    return NULL;
-}
-
 const char *wording_topic(struct arena *arena, const struct catalogue *words, const char *category)
 {
     const char *known = category ? catalogue_find(words, span_of(arena_printf(arena, "topic_%s", category))) : NULL;

@@ -1,15 +1,9 @@
-/* wording.h - the languages that the site speaks, from the files app/site/strings/PART.LANGUAGE.txt. */
+/* wording.h - topics, regions and times in a reader's language. */
 #ifndef TIDINGS_SITE_WORDING_H
 #define TIDINGS_SITE_WORDING_H
 
-#include "app/http/catalogue.h"
+#include "app/core/catalogue.h"
 #include "app/store/view.h"
-
-/* English comes first. */
-extern const struct text_list wording_languages;
-
-/* By a tag such as "cs-CZ". NULL if we do not speak it. It lasts as the process does. */
-const struct catalogue *wording_for(struct span tag);
 
 /* "Sports" for "sports"; NULL for NULL. */
 const char *wording_topic(struct arena *arena, const struct catalogue *words, const char *category);

@@ -25,8 +25,9 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(MODE) -MMD -MP
 LINK = $(CC) $(CFLAGS) $(MODE) $(LDFLAGS)
 
 objects_in = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %/main.c,$(wildcard $(addsuffix /*.c,$(1)))))
-COMMON_OBJECTS := $(call objects_in,app/core app/store) $(addprefix $(BUILD)/gen/,queries.o migrations.o scripts.o)
-WEB_OBJECTS := $(call objects_in,app/http app/site app/admin) $(addprefix $(BUILD)/gen/,templates.o phrases.o)
+COMMON_OBJECTS := $(call objects_in,app/core app/store) \
+	$(addprefix $(BUILD)/gen/,queries.o migrations.o scripts.o phrases.o)
+WEB_OBJECTS := $(call objects_in,app/http app/site app/admin) $(BUILD)/gen/templates.o
 JOB_OBJECTS := $(call objects_in,jobs/*)
 GENERATED := $(addprefix $(BUILD)/gen/,queries.c migrations.c scripts.c templates.c phrases.c)
 -include conf/build/topics.mk
