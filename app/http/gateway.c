@@ -5,11 +5,14 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "app/core/file.h"
 
+static const int stop_signals[] = { SIGTERM, SIGINT, SIGHUP, SIGUSR1 };
 static volatile sig_atomic_t open_listener = -1;
+static volatile sig_atomic_t last_signal; /* SIGHUP only if there was no other */
 
 bool gateway_is_cgi(void)
 {
@@ -31,7 +34,8 @@ void gateway_run_cgi(gateway_handler *handler, void *context)
  * could be set just after it was tested, and the process would then wait for one more request. */
 static void stop_listening(int signal_number)
 {
-    (void)signal_number;
+    if (!last_signal || last_signal == SIGHUP)
+        last_signal = signal_number;
     const int saved = errno;
     if (open_listener >= 0)
         dup2(STDERR_FILENO, open_listener); /* closes it, and keeps its number from being reused */
@@ -39,26 +43,63 @@ static void stop_listening(int signal_number)
     errno = saved;
 }
 
-enum status gateway_run_fastcgi(int listener, gateway_handler *handler, void *context)
+static void stop_at_signals(int listener)
 {
-    static const int stop_signals[] = { SIGTERM, SIGINT, SIGUSR1 };
     struct sigaction stop = { .sa_handler = stop_listening, .sa_flags = SA_RESTART };
     sigfillset(&stop.sa_mask);
     open_listener = listener;
+    last_signal = 0;
     for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
         sigaction(stop_signals[i], &stop, NULL);
     signal(SIGPIPE, SIG_IGN);
+    sigprocmask(SIG_UNBLOCK, &stop.sa_mask, NULL);
+}
 
+static bool is_unix_socket(int fd)
+{
+    int family = 0;
+    return getsockopt(fd, SOL_SOCKET, SO_DOMAIN, &family, &(socklen_t){ sizeof family }) == 0 && family == AF_UNIX;
+}
+
+/* FCGX_Accept_r(), for a request that was given no socket of its own to listen on. On a unix socket libfcgi would
+ * drop a new connection if a signal, or the end of two seconds, came before its first byte. */
+static int accept_unix(FCGX_Request *fastcgi, int listener)
+{
+    do {
+        FCGX_Finish_r(fastcgi);
+        if (fastcgi->ipcFd < 0)
+            fastcgi->ipcFd = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
+        if (fastcgi->ipcFd < 0 && errno != EINTR && errno != ECONNABORTED)
+            return -errno;
+        fastcgi->keepConnection = true;
+    } while (FCGX_Accept_r(fastcgi) != 0);
+    return 0;
+}
+
+enum status gateway_run_fastcgi(int listener, gateway_handler *handler, void *context)
+{
+    const bool is_unix = is_unix_socket(listener);
+    stop_at_signals(listener);
     FCGX_Request fastcgi;
-    if (FCGX_Init() != 0 || FCGX_InitRequest(&fastcgi, listener, 0) != 0)
+    if (FCGX_Init() != 0 || FCGX_InitRequest(&fastcgi, is_unix ? -1 : listener, 0) != 0)
         return status_fail(ST_FAILED, "cannot start libfcgi");
     int result = 0;
-    while ((result = FCGX_Accept_r(&fastcgi)) == 0)
+    while ((result = is_unix ? accept_unix(&fastcgi, listener) : FCGX_Accept_r(&fastcgi)) == 0)
         handler(context, &(struct gateway){ .variables = fastcgi.envp, .fastcgi = &fastcgi });
     FCGX_Free(&fastcgi, true);
     if (open_listener < 0 || result == -EINVAL) /* told to stop, or the socket was shut down */
         return ST_OK;
     return status_fail(ST_FAILED, "cannot accept a connection: %s", strerror(-result));
+}
+
+bool gateway_reload_wanted(void)
+{
+    sigset_t held;
+    sigemptyset(&held);
+    for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
+        sigaddset(&held, stop_signals[i]);
+    sigprocmask(SIG_BLOCK, &held, NULL);
+    return last_signal == SIGHUP;
 }
 
 static char *const *find_variable(char *const *variables, const char *name, size_t len)

@@ -20,8 +20,12 @@ typedef void gateway_handler(void *context, struct gateway *gateway);
 /* Handles the one request of a CGI process. */
 void gateway_run_cgi(gateway_handler *handler, void *context);
 
-/* Handles requests until the socket is shut down, or SIGTERM, SIGINT or SIGUSR1 comes. The one in hand finishes. */
+/* Handles requests until the socket is shut down, or SIGTERM, SIGINT, SIGHUP or SIGUSR1 comes. The one in hand
+ * finishes. The caller may have those signals blocked until now. */
 enum status gateway_run_fastcgi(int listener, gateway_handler *handler, void *context);
+
+/* Whether it was SIGHUP alone that ended that. Further signals wait for the next gateway_run_fastcgi(). */
+bool gateway_reload_wanted(void);
 
 /* A CGI variable, such as "HTTP_ACCEPT", or NULL. It lasts until gateway_finish(). */
 const char *gateway_variable(const struct gateway *gateway, const char *name);

@@ -16,12 +16,22 @@ static enum http_method method_named(const char *name)
     return method;
 }
 
-static struct span path_below(struct span path, const char *base)
+static struct span path_below(struct span path, struct span base)
 {
-    if (!span_starts(path, base))
+    if (path.len < base.len || !span_equal((struct span){ path.data, base.len }, base))
         return span_of("");
-    path = span_skip(path, strlen(base));
+    path = span_skip(path, base.len);
     return !path.len ? span_of("/") : path.data[0] == '/' ? path : span_of("");
+}
+
+/* "/%7eann" is "/~ann". lighttpd makes it so and Apache does not, and routes must not depend on which we are behind. */
+static struct span evenly_escaped(struct arena *arena, struct span path)
+{
+    if (!path.len || !memchr(path.data, '%', path.len))
+        return path;
+    struct buf even = buf_in(arena);
+    url_add_even(&even, path);
+    return buf_span(&even);
 }
 
 /* Servers disagree on SCRIPT_NAME and PATH_INFO, but all pass REQUEST_URI as the client wrote it. */
@@ -33,7 +43,7 @@ void request_read(struct request *req)
     struct span path = span_cut(&req->query, "?");
     if (path.len && path.data[0] != '/') /* a whole URL, as sent to a proxy */
         path = url_split(path).path;
-    req->path = path_below(path, req->base_path);
+    req->path = path_below(evenly_escaped(req->arena, path), evenly_escaped(req->arena, span_of(req->base_path)));
     request_clear_draft(req);
 }
 

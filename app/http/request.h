@@ -76,10 +76,10 @@ struct request {
     const char *id; /* in each line of the log, and in an error reply */
     struct address client;
     enum http_method method;
-    struct span path; /* below base_path, as it was sent; empty if the request is for something outside it */
+    struct span path; /* below base_path, still escaped; empty if the request is for something outside it */
     struct span query;
     int64_t path_id;       /* the route's {id} */
-    struct span path_name; /* the route's {name}, as it was sent */
+    struct span path_name; /* the route's {name}, still escaped */
     struct span content;   /* the request's body; a NUL follows it */
 
     const struct route *const *routes; /* all the program's tables */

@@ -3,166 +3,255 @@
 #include <assert.h>
 #include <errno.h>
 #include <signal.h>
+#include <stdatomic.h>
+#include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/stat.h>
-#include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "app/core/clock.h"
 #include "app/core/log.h"
+#include "app/core/version.h"
+#include "app/http/handover.h"
+#include "app/http/listener.h"
 
 enum {
-    BACKLOG = 1024, /* lighttpd connects once a request, and fails those that find the queue full */
-    GRACE_MS = 10000,
-    RESTART_GAP_MS = 250, /* between starts in one place, so that a worker that cannot run does not spin */
+    PLACES = HANDOVER_WORKERS_MAX, /* for a full pool, and another that is leaving */
+    CACHE_LINE = 64,
+    TICK_MS = 100,
+    RESTART_GAP_MS = 250, /* after a death, so that a worker that cannot run does not spin */
+    STOP_GRACE_MS = 10000,
+    LEAVE_GRACE_MS = 60000,
 };
+
+/* What the master shares with its workers. */
+struct board {
+    int most;
+    struct seat {
+        _Alignas(CACHE_LINE) atomic_bool taken; /* by a worker that is to stay */
+        atomic_bool busy;
+    } seats[PLACES];
+};
+
+static struct board *board;
+static struct seat *own_seat;
 
 struct pool {
+    const struct pool_plan *plan;
     int listener;
-    int count;
-    int alive;
     sigset_t signals; /* blocked, and taken with sigtimedwait() */
-    struct {
-        pid_t pid; /* 0 if the place is empty */
-        int64_t next_start_ms;
-    } places[WORKERS_MAX];
+    int wanted;       /* 0 if this program cannot serve, and only looks after the workers of the last */
+    int alive;
+    int64_t next_start_ms;
+    int peak; /* the most that were seen busy since... */
+    int64_t peak_since_ms;
+    struct place {
+        pid_t pid;           /* 0 if it is empty */
+        int64_t leave_by_ms; /* 0 unless the worker has been told to end */
+    } places[PLACES];
 };
 
-/* Removes a socket that nothing listens on, and refuses to touch anything else. */
-static enum status clear_stale(const struct sockaddr_un *address)
+void workers_set_busy(bool busy)
 {
-    struct stat file;
-    if (lstat(address->sun_path, &file) != 0)
-        return ST_OK;
-    if (!S_ISSOCK(file.st_mode))
-        return status_fail(ST_CONFLICT, "%s exists and is not a socket", address->sun_path);
-    const int probe = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    if (probe < 0)
-        return status_fail(ST_FAILED, "cannot make a socket: %s", strerror(errno));
-    const bool stale = connect(probe, (const struct sockaddr *)address, sizeof *address) != 0 && errno == ECONNREFUSED;
-    close(probe);
-    if (!stale)
-        return status_fail(ST_CONFLICT, "%s is in use by another process", address->sun_path);
-    unlink(address->sun_path);
-    return ST_OK;
+    if (own_seat)
+        atomic_store_explicit(&own_seat->busy, busy, memory_order_relaxed);
 }
 
-static enum status listen_at(const char *path, int *out)
+struct worker_counts workers_count(void)
 {
-    struct sockaddr_un address = { .sun_family = AF_UNIX };
-    const size_t len = strlen(path);
-    if (!len || len >= sizeof address.sun_path)
-        return status_fail(ST_INVALID, "a socket's path must be 1 to %zu bytes: %s", sizeof address.sun_path - 1, path);
-    memcpy(address.sun_path, path, len + 1);
-    const enum status st = clear_stale(&address);
-    if (st != ST_OK)
-        return st;
-
-    const int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (listener < 0)
-        return status_fail(ST_FAILED, "cannot make a socket: %s", strerror(errno));
-    const mode_t mask = umask(0117); /* FastCGI has no authentication but the file's mode */
-    const bool bound = bind(listener, (const struct sockaddr *)&address, sizeof address) == 0;
-    umask(mask);
-    if (!bound || listen(listener, BACKLOG) != 0) {
-        status_record(ST_FAILED, "cannot listen at %s: %s", path, strerror(errno));
-        close(listener);
-        return ST_FAILED;
+    struct worker_counts counts = { .most = board ? board->most : 0 };
+    for (int i = 0; board && i < PLACES; i++) {
+        if (board->seats[i].taken) {
+            counts.total++;
+            counts.busy += board->seats[i].busy;
+        }
     }
-    *out = listener;
-    return ST_OK;
+    return counts;
 }
 
-/* True in a new worker. */
+/* True in a new worker, whose signals stay blocked until it can handle them. */
 static bool fill_places(struct pool *pool)
 {
     const pid_t parent = getpid();
-    for (int i = 0; i < pool->count; i++) {
-        if (pool->places[i].pid || clock_ms() < pool->places[i].next_start_ms)
+    int missing = clock_ms() < pool->next_start_ms ? 0 : pool->wanted - workers_count().total;
+    for (int i = 0; i < PLACES && missing > 0; i++) {
+        if (pool->places[i].pid)
             continue;
-        pool->places[i].next_start_ms = clock_ms() + RESTART_GAP_MS;
+        board->seats[i].busy = false;
+        board->seats[i].taken = true;
         const pid_t pid = fork();
         if (pid == 0) {
             if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
                 _exit(1);
-            sigprocmask(SIG_UNBLOCK, &pool->signals, NULL);
+            own_seat = &board->seats[i];
             return true;
         }
         if (pid < 0) {
             log_error("cannot start a worker", log_text("cause", strerror(errno)));
-            continue;
+            board->seats[i].taken = false;
+            pool->next_start_ms = clock_ms() + RESTART_GAP_MS;
+            break;
         }
-        pool->places[i].pid = pid;
+        pool->places[i] = (struct place){ .pid = pid };
         pool->alive++;
+        missing--;
     }
     return false;
 }
 
-static void reap(struct pool *pool)
+static void dismiss(struct pool *pool, int place)
 {
-    for (int i = 0; i < pool->count; i++) {
-        const pid_t pid = pool->places[i].pid;
-        int how = 0;
-        if (!pid || waitpid(pid, &how, WNOHANG) != pid)
-            continue;
-        pool->places[i].pid = 0;
-        pool->alive--;
-        if (how != 0)
-            log_error("worker died", log_int("worker", pid),
-                      WIFSIGNALED(how) ? log_int("signal", WTERMSIG(how)) : log_int("exit", WEXITSTATUS(how)));
+    board->seats[place].taken = false;
+    pool->places[place].leave_by_ms = clock_ms() + LEAVE_GRACE_MS;
+    kill(pool->places[place].pid, SIGTERM);
+}
+
+static void follow_load(struct pool *pool)
+{
+    const struct worker_counts now = workers_count();
+    const int before = pool->wanted;
+    pool->peak = MAX(pool->peak, now.busy);
+    if (now.busy >= pool->wanted) {
+        pool->wanted = MIN(pool->wanted + (pool->wanted + 1) / 2, pool->plan->most);
+    } else if (clock_ms() - pool->peak_since_ms >= pool->plan->idle_ms) {
+        /* Twice the peak, since looking now and then misses the real one. */
+        pool->wanted = MAX(MIN(pool->wanted, 2 * pool->peak), pool->plan->fewest);
+        pool->peak = 0;
+        pool->peak_since_ms = clock_ms();
+    }
+    if (pool->wanted != before)
+        log_info("workers changed", log_int("workers", pool->wanted), log_int("busy", now.busy));
+    for (int i = PLACES - 1, spare = now.total - pool->wanted; i >= 0 && spare > 0; i--) {
+        if (board->seats[i].taken && !board->seats[i].busy) {
+            dismiss(pool, i);
+            spare--;
+        }
     }
 }
 
-/* Sleeps until a signal comes, or briefly if `hurry`, and reaps. True if the signal says to stop. */
-static bool await_signal(struct pool *pool, bool hurry)
+static void reap(struct pool *pool)
 {
-    const struct timespec brief = { .tv_nsec = RESTART_GAP_MS * 1000000L };
-    const int signal_number = sigtimedwait(&pool->signals, NULL, hurry ? &brief : NULL);
+    for (int i = 0; i < PLACES; i++) {
+        struct place *place = &pool->places[i];
+        if (!place->pid)
+            continue;
+        const bool is_late = place->leave_by_ms && clock_ms() > place->leave_by_ms;
+        if (is_late) {
+            log_warning("worker did not finish in time", log_int("worker", place->pid));
+            kill(place->pid, SIGKILL);
+        }
+        int how = 0;
+        if (waitpid(place->pid, &how, is_late ? 0 : WNOHANG) == 0)
+            continue;
+        if (how != 0 && !is_late)
+            log_error("worker died", log_int("worker", place->pid),
+                      WIFSIGNALED(how) ? log_int("signal", WTERMSIG(how)) : log_int("exit", WEXITSTATUS(how)));
+        if (!place->leave_by_ms)
+            pool->next_start_ms = clock_ms() + RESTART_GAP_MS;
+        *place = (struct place){ 0 };
+        board->seats[i].taken = false;
+        pool->alive--;
+    }
+}
+
+/* Sleeps for a tick, or until a signal comes, and reaps. Returns the signal, or -1. */
+static int await_signal(struct pool *pool)
+{
+    const int number = sigtimedwait(&pool->signals, NULL, &(struct timespec){ .tv_nsec = TICK_MS * 1000000L });
     reap(pool);
-    return signal_number == SIGTERM || signal_number == SIGINT;
+    return number;
 }
 
 static void stop_workers(struct pool *pool)
 {
     /* New connections are refused; workers take those already queued, and then their accept() fails. */
     shutdown(pool->listener, SHUT_RD);
-    const int64_t deadline = clock_ms() + GRACE_MS;
-    while (pool->alive && clock_ms() < deadline)
-        await_signal(pool, true);
-    for (int i = 0; i < pool->count; i++) {
-        if (pool->places[i].pid) {
-            log_warning("worker did not finish in time", log_int("worker", pool->places[i].pid));
-            kill(pool->places[i].pid, SIGKILL);
-            waitpid(pool->places[i].pid, NULL, 0);
-        }
-    }
+    for (int i = 0; i < PLACES; i++)
+        pool->places[i].leave_by_ms = clock_ms() + STOP_GRACE_MS;
+    while (pool->alive)
+        await_signal(pool);
 }
 
-enum status workers_run(const char *path, int count, worker_main *work, void *context)
+/* Returns only if it fails. */
+static void reload(const struct pool *pool)
 {
-    assert(count >= 1 && count <= WORKERS_MAX);
-    struct pool pool = { .count = count };
+    struct handover handover = { .listener = pool->listener, .wanted = MAX(pool->wanted, 1) };
+    for (int i = 0; i < PLACES; i++)
+        if (pool->places[i].pid)
+            handover.workers[handover.count++] = pool->places[i].pid;
+    log_error("reload refused", log_cause(handover_give(&handover, pool->plan->argv)));
+}
+
+/* The socket stays open throughout, so a request that comes between the old workers and the new waits in its queue. */
+static void take_over(struct pool *pool, const struct handover *handover, enum status readiness)
+{
+    pool->listener = handover->listener;
+    pool->alive = handover->count;
+    for (int i = 0; i < handover->count; i++)
+        pool->places[i].pid = handover->workers[i];
+    if (readiness != ST_OK) { /* something has changed since the check */
+        log_error("reload refused", log_cause(readiness));
+        return;
+    }
+    for (int i = 0; i < handover->count; i++)
+        dismiss(pool, i);
+    pool->wanted = MAX(MIN(handover->wanted, pool->plan->most), pool->plan->fewest);
+    log_info("reloaded", log_text("version", TIDINGS_VERSION), log_int("workers", pool->wanted));
+}
+
+static enum status open_pool(struct pool *pool, enum status readiness)
+{
+    static const int signals[] = { SIGTERM, SIGINT, SIGHUP, SIGCHLD };
     signal(SIGCHLD, SIG_DFL); /* if it was inherited as ignored, no death would be reported */
-    sigemptyset(&pool.signals);
-    sigaddset(&pool.signals, SIGTERM);
-    sigaddset(&pool.signals, SIGINT);
-    sigaddset(&pool.signals, SIGCHLD);
-    sigprocmask(SIG_BLOCK, &pool.signals, NULL);
-    const enum status st = listen_at(path, &pool.listener);
+    sigemptyset(&pool->signals);
+    for (size_t i = 0; i < COUNT_OF(signals); i++)
+        sigaddset(&pool->signals, signals[i]);
+    sigprocmask(SIG_BLOCK, &pool->signals, NULL);
+
+    void *memory = mmap(NULL, sizeof *board, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED)
+        return status_fail(ST_NO_MEMORY, "out of memory");
+    board = memory;
+    board->most = pool->plan->most;
+
+    struct handover handover;
+    if (handover_take(&handover)) {
+        take_over(pool, &handover, readiness);
+        return ST_OK;
+    }
+    const enum status st = readiness == ST_OK ? listener_open(pool->plan->socket_path, &pool->listener) : readiness;
+    pool->wanted = pool->plan->fewest;
+    if (st == ST_OK)
+        log_info("listening", log_text("socket", pool->plan->socket_path), log_int("workers", pool->wanted));
+    return st;
+}
+
+enum status workers_run(const struct pool_plan *plan, enum status readiness)
+{
+    assert(readiness != ST_OK || (plan->fewest >= 1 && plan->fewest <= plan->most && plan->most <= WORKERS_MAX));
+    struct pool pool = { .plan = plan, .peak_since_ms = clock_ms() };
+    enum status st = open_pool(&pool, readiness);
     if (st != ST_OK)
         return st;
 
-    log_info("listening", log_text("socket", path), log_int("workers", count));
-    do {
+    for (int number = 0; number != SIGTERM && number != SIGINT; number = await_signal(&pool)) {
+        if (number == SIGHUP)
+            reload(&pool);
+        if (!pool.wanted && !pool.alive) {
+            st = status_fail(ST_FAILED, "the last of the old workers has ended, and no new one can start");
+            break;
+        }
+        if (pool.wanted)
+            follow_load(&pool);
         if (fill_places(&pool))
-            return work(context, pool.listener);
-    } while (!await_signal(&pool, pool.alive < count));
+            return plan->work(plan->context, pool.listener);
+    }
 
-    unlink(path); /* now, so that a successor may start while we finish */
+    unlink(plan->socket_path); /* now, so that a successor may start while we finish */
     stop_workers(&pool);
     close(pool.listener);
-    log_info("stopped", log_text("socket", path));
-    return ST_OK;
+    log_info("stopped", log_text("socket", plan->socket_path));
+    return st;
 }

@@ -9,6 +9,7 @@ from conf.stack.server import Server
 from conf.stack.state import State
 
 WORKERS = min(max(2 * len(os.sched_getaffinity(0)), 4), 32)  # each holds one of PostgreSQL's 100 connections
+MOST_WORKERS = max(WORKERS, 16)
 LIKES_WORKERS = min(2 * WORKERS, 32)  # most are waiting for the disk, and those that wait together share one write
 
 
@@ -42,14 +43,18 @@ class Program(Server):
 
 
 class FastCgi(Program):
-    workers = WORKERS
+    workers: int | None = WORKERS  # None follows the load, within the settings
 
     def command(self) -> list[str]:
         return [built(self.path), "--config", str(self.state.conf), "--listen", str(self.socket),
-                "--workers", str(self.workers)]
+                *(["--workers", str(self.workers)] if self.workers else [])]
 
     def answers(self) -> bool:
         return net.socket_answers(self.socket)
+
+
+class NewsSite(FastCgi):
+    workers = None
 
 
 class LikeService(FastCgi):

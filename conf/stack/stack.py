@@ -10,7 +10,7 @@ from conf.stack.caches import Memcached, Redis
 from conf.stack.lighttpd import Lighttpd
 from conf.stack.postgres import Postgres
 from conf.stack.process import wait_until
-from conf.stack.programs import FastCgi, LikeService, Scheduler, run_command
+from conf.stack.programs import MOST_WORKERS, WORKERS, LikeService, NewsSite, Scheduler, run_command
 from conf.stack.samples import Samples
 from conf.stack.server import Server, inherited_environment
 from conf.stack.state import State
@@ -36,7 +36,7 @@ class PrivateStack:
         self.redis = Redis(state, "redis", options.env)
         self.memcached = Memcached(state, "memcached", options.env)
         self.samples = Samples(state, "samples", options.env)
-        self.app = FastCgi(state, "app", options.env, self.build / "tidings.fcgi")
+        self.app = NewsSite(state, "app", options.env, self.build / "tidings.fcgi")
         self.likes = LikeService(state, "likes", options.env, self.build / "tidings-likes.fcgi")
         self.web = Lighttpd(state, "web", options.env, options.port, self.app, self.likes)
         self.jobs = Scheduler(state, "jobs", options.env, self.build / "tidings")
@@ -50,6 +50,8 @@ class PrivateStack:
             "redis.url": str(self.redis.socket),
             "memcached.servers": str(self.memcached.socket),
             "web.shared_file": str(self.app.socket.with_name("shared")),
+            "web.min_workers": str(WORKERS),
+            "web.max_workers": str(MOST_WORKERS),
             "pictures.folder": str(self.state.root / "pictures"),
             "likes.database": self.postgres.likes_url,
             "likes.secret": self.state.recall("settings", {}).get("likes.secret") or secrets.token_urlsafe(32),
