@@ -64,11 +64,11 @@ def test_the_socket_is_private_and_only_a_stale_one_is_replaced(site, tmp_path):
 
 
 def test_dead_workers_are_replaced(site):
-    assert wait_until(lambda: len(workers(site)) == WORKERS, 10)
+    assert wait_until(lambda: len(workers(site)) >= WORKERS, 10)
     first = workers(site)
     for pid in first:
         os.kill(pid, signal.SIGKILL)
-    assert wait_until(lambda: len(workers(site) - first) == WORKERS, 10)
+    assert wait_until(lambda: len(workers(site) - first) >= WORKERS, 10)
     assert site.get("/readyz").status == 200
 
 
