@@ -67,6 +67,7 @@ lint   npm                                    command npm
 drill  haproxy                                command haproxy
 drill  python3-psycopg2                       python  psycopg2
 drill  python3-redis                          python  redis
+drill  python3-aiosmtpd                       python  aiosmtpd
 bench  haproxy                                command haproxy
 bench  python3-psycopg2                       python  psycopg2
 bench  python3-feedparser                     python  feedparser
