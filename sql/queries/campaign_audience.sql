@@ -1,9 +1,10 @@
 -- The audience on channel $1 of an alert if $2, for the regions $3, topics $4 and fields $5, and the first in it.
--- Past $6 ids, it is counted in 200 stretches that are spread evenly over them.
+-- Past $6 subscribers, it is counted in 200 stretches that are spread evenly over their ids, which may have wide gaps.
 WITH extent AS (
-    SELECT low, width, CASE WHEN width > $6 THEN 200 ELSE 1 END AS parts,
-           CASE WHEN width > $6 THEN $6 / 200 ELSE width END AS looked_at
-    FROM (SELECT min(id) AS low, max(id) - min(id) + 1 AS width FROM subscriber) AS ids
+    SELECT low, width, CASE WHEN many THEN 200 ELSE 1 END AS parts,
+           CASE WHEN many THEN $6 / 200 ELSE width END AS looked_at
+    FROM (SELECT min(id) AS low, max(id) - min(id) + 1 AS width FROM subscriber) AS ids,
+         (SELECT (SELECT id FROM subscriber ORDER BY id OFFSET $6 LIMIT 1) IS NOT NULL AS many OFFSET 0) AS size
 )
 SELECT round(sum(found.people) * max(width) / max(parts * looked_at))::bigint AS audience,
        bool_or(parts > 1) AS estimated, min(found.first_id) AS first_id
