@@ -1,7 +1,10 @@
 /* log.h - one JSON object a line, to standard error or a file.
  *
  * The event is a fixed phrase to search for; whatever varies goes in a field, where a stranger's text stays text.
- * Logging allocates nothing, and a line is one write, so the lines of several processes do not mix. */
+ * Logging allocates nothing, and a line is one write, so the lines of several processes do not mix.
+ *
+ * Any address in a field loses its user, password and query, since those are where keys travel. Warnings and errors
+ * are counted for the metrics, whatever the level. */
 #ifndef TIDINGS_CORE_LOG_H
 #define TIDINGS_CORE_LOG_H
 
@@ -37,8 +40,12 @@ static inline struct log_field log_cause(enum status st)
     return log_text("cause", status_cause(st));
 }
 
-/* Until this is called, lines from `info` up go to standard error, as they do when `path` is NULL. */
+/* Until this is called, lines from `info` up go to standard error, as they do when `path` is NULL. A file that is
+ * renamed or removed is made anew at the next line. */
 enum status log_open(const char *program, enum log_level level, const char *path);
+
+/* Adds "command" to each later line. The caller keeps the string alive. */
+void log_set_command(const char *command);
 
 /* Adds "request_id" to each line until it is set to NULL. The caller keeps the string alive. */
 void log_set_request_id(const char *id);

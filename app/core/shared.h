@@ -6,6 +6,7 @@
 #define TIDINGS_CORE_SHARED_H
 
 #include "app/core/breaker.h"
+#include "app/core/metrics.h"
 #include "app/core/settings.h"
 
 enum { MEMCACHED_SERVERS_MAX = 32 };
@@ -20,7 +21,7 @@ struct rate_bucket {
 };
 
 /* Raise SHARED_LAYOUT with any change to this, so that old and new processes use different files. */
-#define SHARED_LAYOUT "2"
+#define SHARED_LAYOUT "3"
 
 struct shared {
     _Atomic uint64_t salt;          /* random, so that nobody can aim at another client's place in the tables */
@@ -30,16 +31,20 @@ struct shared {
     struct rate_bucket buckets[1 << 15];
     _Atomic uint32_t clicks_seen[1 << 18];
     _Atomic uint32_t pages_seen[1 << 14];
-    _Atomic uint64_t counters[64]; /* for metrics; each program has its own file, and numbers them its own way */
+    struct metrics metrics;
 };
 
 /* Maps web.shared_file, making it if need be. If that fails it logs why and gives memory that only this process and
- * its children share. NULL only for want of memory. */
+ * its children share. Either way the process counts its metrics there from now on. NULL only for want of memory. */
 struct shared *shared_open(const struct settings *settings);
 
 /* NULL unless a web process has made the file, and it is ours to write. */
 struct shared *shared_open_existing(const struct settings *settings);
 void shared_close(struct shared *shared);
+
+/* Maps another file, for what a job must remember on this machine without PostgreSQL. It starts as zeros, and lies
+ * beside the shared file if it can, with `name` at its end. Release it with munmap(). */
+enum status shared_map_memo(const struct settings *settings, const char *name, size_t size, void **out);
 
 /* Notes `hash` in one of the "seen" tables, and says whether it was there. A table forgets as it fills. */
 bool shared_note(_Atomic uint32_t *table, size_t size, uint64_t hash);

@@ -1,5 +1,6 @@
 #include "app/http/health.h"
 
+#include "app/http/site_metrics.h"
 #include "app/store/feeds.h"
 #include "app/store/schema.h"
 
@@ -31,5 +32,6 @@ static enum status health_ready(struct request *req)
 const struct route health_routes[] = {
     { HTTP_GET, "/healthz", health_alive, ACCESS_UNLIMITED },
     { HTTP_GET, "/readyz", health_ready, ACCESS_UNLIMITED },
+    { HTTP_GET, "/metrics", site_metrics_serve, ACCESS_PUBLIC },
     { 0 },
 };

@@ -77,19 +77,20 @@ static enum status publish(const struct lookup *lookup, struct cached_page page)
     return memcached_pool_set(lookup->memcached, lookup->key, buf_span(&value), KEPT_SECONDS);
 }
 
-static enum status serve(const struct lookup *lookup, const struct cached_page *page)
+static enum status serve(const struct lookup *lookup, const struct cached_page *page, enum counter origin)
 {
+    metrics_count(origin, 1);
     lookup->req->finished = page->reply;
     return ST_OK;
 }
 
-static enum status keep_and_serve(const struct lookup *lookup, struct cached_page *page)
+static enum status keep_and_serve(const struct lookup *lookup, struct cached_page *page, enum counter origin)
 {
     const enum status st = reply_recode(lookup->req->arena, lookup->gzip, &page->reply);
     if (st != ST_OK)
         return st;
     page_store_put(lookup->req->pages, lookup->local_key, page);
-    return serve(lookup, page);
+    return serve(lookup, page, origin);
 }
 
 static bool is_younger_than(const struct cached_page *page, int64_t age_ms)
@@ -106,7 +107,7 @@ static enum status serve_any(const struct lookup *lookup, struct cached_page old
     if (!old.made_ms)
         fetch(lookup, &old);
     if (is_younger_than(&old, INT64_C(1000) * KEPT_SECONDS))
-        return serve(lookup, &old);
+        return serve(lookup, &old, COUNT_PAGES_STALE);
     return status_fail(st, "%s", cause ? cause : "out of memory");
 }
 
@@ -123,7 +124,7 @@ static enum status make(const struct lookup *lookup, struct cached_page old, con
     /* In an outage the lease stays, so that the others serve the old page without trying too. */
     if (lease && !published && (st != ST_UNAVAILABLE || !old.made_ms))
         memcached_pool_delete(lookup->memcached, lease);
-    return st == ST_OK ? keep_and_serve(lookup, &page) : serve_any(lookup, old, st);
+    return st == ST_OK ? keep_and_serve(lookup, &page, COUNT_PAGES_MADE) : serve_any(lookup, old, st);
 }
 
 static bool await_fresh(const struct lookup *lookup, struct cached_page *page)
@@ -145,7 +146,7 @@ static enum status serve_through_memcached(const struct lookup *lookup, struct c
     const struct stores *stores = lookup->req->stores;
     struct cached_page shared = { 0 };
     if (fetch(lookup, &shared) == ST_OK && stores_is_fresh(stores, shared.made_ms))
-        return keep_and_serve(lookup, &shared);
+        return keep_and_serve(lookup, &shared, COUNT_PAGES_FROM_MEMCACHED);
 
     /* The lease is named for the page that it replaces, so it need not be given back. */
     char lease[sizeof lookup->key + 24];
@@ -156,8 +157,9 @@ static enum status serve_through_memcached(const struct lookup *lookup, struct c
         return make(lookup, old, st == ST_OK ? lease : NULL);
     if (old.made_ms > stores->shared->pages_after_ms &&
         is_younger_than(&old, stores->settings->web.page_ttl_ms + SERVED_WHILE_MAKING_MS))
-        return serve(lookup, &old);
-    return await_fresh(lookup, &shared) ? keep_and_serve(lookup, &shared) : make(lookup, old, NULL);
+        return serve(lookup, &old, COUNT_PAGES_STALE);
+    return await_fresh(lookup, &shared) ? keep_and_serve(lookup, &shared, COUNT_PAGES_FROM_MEMCACHED)
+                                        : make(lookup, old, NULL);
 }
 
 static bool was_asked_for_lately(struct shared *shared, struct span key)
@@ -176,7 +178,7 @@ enum status page_cache_serve(struct request *req, const struct page_recipe *reci
     lookup.local_key.bytes[0] ^= lookup.gzip;
     const struct cached_page local = page_store_get(req->pages, lookup.local_key);
     if (stores_is_fresh(req->stores, local.made_ms))
-        return serve(&lookup, &local);
+        return serve(&lookup, &local, COUNT_PAGES_FROM_PROCESS);
 
     uint64_t halves[2];
     memcpy(halves, key.bytes, sizeof halves);
@@ -185,5 +187,8 @@ enum status page_cache_serve(struct request *req, const struct page_recipe *reci
     if (!recipe->often_unique || local.made_ms || was_asked_for_lately(req->stores->shared, recipe->key))
         return serve_through_memcached(&lookup, local);
     const enum status st = recipe->draft(req, recipe->context);
-    return st == ST_OK ? ST_OK : serve_any(&lookup, local, st);
+    if (st != ST_OK)
+        return serve_any(&lookup, local, st);
+    metrics_count(COUNT_PAGES_MADE, 1);
+    return ST_OK;
 }

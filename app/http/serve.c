@@ -5,6 +5,7 @@
 
 #include "app/core/crypto.h"
 #include "app/http/rate_limit.h"
+#include "app/http/scrape.h"
 
 static enum status finish_and_send(struct request *req)
 {
@@ -13,7 +14,8 @@ static enum status finish_and_send(struct request *req)
     return st == ST_OK ? reply_send(req, &req->finished) : st;
 }
 
-static void answer(const struct service *service, struct request *req)
+/* Gives the status that was sent, though 200 for a 304. */
+static enum http_status answer(const struct service *service, struct request *req)
 {
     struct buf content = buf_in(req->arena);
     enum status st = gateway_read_body(req->gateway, route_largest_body(service->routes, req), &content);
@@ -23,15 +25,18 @@ static void answer(const struct service *service, struct request *req)
     if (st == ST_OK)
         st = finish_and_send(req);
     if (st == ST_OK)
-        return;
+        return req->finished.status;
     problem_draft(req, st, service->error_page);
-    if (finish_and_send(req) != ST_OK)
-        problem_send_last_resort(req->gateway);
+    if (finish_and_send(req) == ST_OK)
+        return req->finished.status;
+    problem_send_last_resort(req->gateway);
+    return HTTP_INTERNAL_ERROR;
 }
 
 void serve_request(void *context, struct gateway *gateway)
 {
     struct server *server = context;
+    const int64_t began_us = metrics_clock_us();
     if (!server->next_request_id)
         random_fill(&server->next_request_id, sizeof server->next_request_id);
     char id[17];
@@ -49,7 +54,8 @@ void serve_request(void *context, struct gateway *gateway)
         .id = id,
     };
     request_read(&req);
-    answer(server->service, &req);
+    const enum http_status status = answer(server->service, &req);
+    scrape_note_request(&req, status, metrics_clock_us() - began_us);
     gateway_finish(gateway);
     if (req.afterwards)
         req.afterwards(&req);
