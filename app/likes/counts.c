@@ -3,7 +3,6 @@
 #include <endian.h>
 
 #include "app/core/encoding.h"
-#include "app/likes/metrics.h"
 #include "app/likes/service.h"
 
 /* memcached's own clock counts whole seconds, so it keeps a value for longer than we will believe it. */
@@ -71,11 +70,11 @@ enum status counts_read(struct request *req, struct fingerprint voter, struct li
             missed[miss_count++] = entities[i];
         }
     }
-    metrics_add(req, COUNT_CACHE_HITS, count - miss_count);
-    metrics_add(req, COUNT_CACHE_MISSES, miss_count);
+    metrics_count(COUNT_CACHE_HITS, count - miss_count);
+    metrics_count(COUNT_CACHE_MISSES, miss_count);
     if (!miss_count && !fingerprint_is_set(voter))
         return ST_OK;
-    metrics_add(req, COUNT_DATABASE_READS, 1);
+    metrics_count(COUNT_DATABASE_READS, 1);
     db_retry(req->stores->primary);
     const enum status st = like_read(req->stores->primary, req->arena, voter, entities, count);
     if (st == ST_OK && miss_count)

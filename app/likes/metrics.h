@@ -4,12 +4,6 @@
 
 #include "app/http/request.h"
 
-static inline void metrics_add(const struct request *req, enum counter counter, uint64_t amount)
-{
-    (void)req;
-    metrics_count(counter, amount);
-}
-
 /* Counts a GraphQL request, by its status and by how long it took. */
 void metrics_note_request(const struct request *req, bool has_errors, int64_t began_us);
 

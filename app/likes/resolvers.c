@@ -4,7 +4,6 @@
 #include "app/likes/admit.h"
 #include "app/likes/counts.h"
 #include "app/likes/memo.h"
-#include "app/likes/metrics.h"
 #include "app/likes/service.h"
 
 enum { RANKING_MAX = 1000, RANKING_DAYS_MAX = 3650, REPORT_TIMEOUT_MS = 4000 };
@@ -165,7 +164,7 @@ static enum status resolve_vote(struct gql_call *call, struct gql_result *out)
         st = like_cast(req->stores->primary, req->arena, req->settings->likes.site, like->viewer.id, mention->entity);
     }
     if (st == ST_OK)
-        metrics_add(req, mention->entity->liked ? COUNT_LIKES : COUNT_UNLIKES, 1);
+        metrics_count(mention->entity->liked ? COUNT_LIKES : COUNT_UNLIKES, 1);
     return explained(call, st);
 }
 
@@ -186,7 +185,7 @@ static enum status resolve_new_viewer(struct gql_call *call, struct gql_result *
         st = viewer_create(call->arena, like->req->settings->likes.secret, &like->viewer);
     if (st != ST_OK)
         return explained(call, st);
-    metrics_add(like->req, COUNT_VOTERS, 1);
+    metrics_count(COUNT_VOTERS, 1);
     return resolve_viewer(call, out);
 }
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "app/core/metrics.h"
 #include "app/store/delivery_mark.h"
 
 static const struct {
@@ -126,6 +127,8 @@ enum status delivery_track(struct db *db, struct arena *arena, const struct sett
         db, arena, settings, sorted, count, changes, { ids, 0 }, { ids + count, 0 }, { ids + 2 * count, 0 }
     };
     enum status st = db_transaction(db, apply, &tracking);
+    for (size_t i = 0; st == ST_OK && i < count; i++)
+        metrics_count((enum counter)(COUNT_FIRST_REPORT + events[i].status), 1);
     for (size_t i = 0; st == ST_OK && i < tracking.blamed_campaigns.count; i++)
         st = delivery_judge(db, arena, &settings->mail, tracking.blamed_campaigns.items[i]);
     return st;

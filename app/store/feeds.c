@@ -12,15 +12,23 @@ struct question {
     void *answer;
 };
 
-static bool redis_answers(const struct question *question, struct feed_cache cache)
+static bool answered(enum status st, enum counter store)
 {
-    return cache.redis && question->ask_redis(question, cache) == ST_OK;
+    if (st == ST_OK)
+        metrics_count(store, 1);
+    return st == ST_OK;
 }
 
-static bool last_resort_answers(const struct question *question, struct redis *redis)
+static bool redis_answers(const struct stores *stores, const struct question *question, struct feed_cache cache)
+{
+    const enum counter store = cache.redis == stores->redis_master ? COUNT_READS_REDIS : COUNT_READS_REDIS_REPLICA;
+    return cache.redis && answered(question->ask_redis(question, cache), store);
+}
+
+static bool last_resort_answers(const struct stores *stores, const struct question *question, struct redis *redis)
 {
     redis_retry(redis);
-    return redis_answers(question, (struct feed_cache){ redis, .take_edge = true });
+    return redis_answers(stores, question, (struct feed_cache){ redis, .take_edge = true });
 }
 
 /* While a Redis was out, readers saw newer things elsewhere, so it must have caught up before they see it again. */
@@ -39,13 +47,13 @@ static bool current_redis_answers(const struct stores *stores, const struct ques
                                                                    &stores->shared->redis_replica, replica_lag_ms) };
     const struct feed_cache master = { stores->redis_master, oldest_believed_ms(&stores->shared->redis_master, lag_ms),
                                        .takes_clicks = true };
-    return redis_answers(question, replica) || redis_answers(question, master);
+    return redis_answers(stores, question, replica) || redis_answers(stores, question, master);
 }
 
 /* What a replica does not have may only be on its way there. */
 static bool replica_answers(const struct stores *stores, const struct question *question)
 {
-    return stores->replica && question->ask_postgres(question, stores->replica) == ST_OK;
+    return stores->replica && answered(question->ask_postgres(question, stores->replica), COUNT_READS_REPLICA);
 }
 
 static enum status ask(struct stores *stores, const struct question *question)
@@ -54,14 +62,14 @@ static enum status ask(struct stores *stores, const struct question *question)
         return ST_OK;
     db_retry(stores->primary);
     const enum status st = question->ask_postgres(question, stores->primary);
-    if (st != ST_UNAVAILABLE)
+    if (answered(st, COUNT_READS_PRIMARY) || st != ST_UNAVAILABLE)
         return st;
 
     const char *cause = arena_strdup(question->arena, status_cause(st));
     if (stores->replica)
         db_retry(stores->replica);
-    if (replica_answers(stores, question) || last_resort_answers(question, stores->redis_master) ||
-        last_resort_answers(question, stores->redis_replica))
+    if (replica_answers(stores, question) || last_resort_answers(stores, question, stores->redis_master) ||
+        last_resort_answers(stores, question, stores->redis_replica))
         return ST_OK;
     return status_fail(ST_UNAVAILABLE, "%s", cause ? cause : "out of memory");
 }

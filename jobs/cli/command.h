@@ -31,6 +31,7 @@ struct cli {
     const char *config;
     bool json;
     bool wrong_call;
+    bool is_job; /* it has started one, and so has counts to save */
     struct settings settings;
     struct db *db;
 };

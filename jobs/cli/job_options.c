@@ -2,12 +2,12 @@
 
 #include <stdio.h>
 
+#include "app/core/shared.h"
 #include "app/core/utf8.h"
 #include "app/store/heartbeat.h"
+#include "app/store/job_counters.h"
 
-#include "app/core/shared.h"
-
-enum { FIRST_PAUSE_MS = 250, LONGEST_PAUSE_MS = 1000, LOG_EVERY_MS = 60000 };
+enum { FIRST_PAUSE_MS = 250, LONGEST_PAUSE_MS = 1000, LOG_EVERY_MS = 60000, LAST_WORDS_MS = 1000 };
 
 /* Which of heartbeat_jobs this command does. They are neighbours in that list. */
 static struct text_list jobs_of(const struct cli *cli)
@@ -42,9 +42,32 @@ static void beat(const struct cli *cli, bool starting, enum status outcome)
     arena_free(&arena);
 }
 
+/* A job that keeps no connection, as `run` does not, makes one when it has something to save. */
+static void save_counts(const struct cli *cli)
+{
+    const struct db_options brief = { .url = cli->settings.database.url,
+                                      .name = "tidings",
+                                      .connect_timeout_ms = LAST_WORDS_MS,
+                                      .statement_timeout_ms = LAST_WORDS_MS };
+    struct db *own = NULL;
+    if (cli->db)
+        job_counters_save(cli->db);
+    else if (job_counters_are_unsaved() && db_create(&brief, &own) == ST_OK)
+        job_counters_save(own);
+    db_close(own);
+}
+
 static void pulse(void *cli)
 {
     beat(cli, false, ST_OK);
+    save_counts(cli);
+}
+
+void cli_end_job(const struct cli *cli)
+{
+    if (cli->db)
+        db_set_timeout(cli->db, LAST_WORDS_MS);
+    save_counts(cli);
 }
 
 enum status cli_start_job(struct cli *cli, bool follow, struct job *out)
@@ -53,6 +76,7 @@ enum status cli_start_job(struct cli *cli, bool follow, struct job *out)
     const enum status st = cli_option_int(cli, "for", 1, 365 * DAY, &seconds);
     *out = job_start(follow, seconds);
     if (st == ST_OK) {
+        cli->is_job = true;
         beat(cli, true, ST_OK);
         job_set_pulse(pulse, cli);
     }

@@ -17,6 +17,9 @@
 /* Reads --for, and starts the job's heartbeat. */
 enum status cli_start_job(struct cli *cli, bool follow, struct job *out);
 
+/* Saves what it has counted since its last heartbeat, without waiting long for the database. */
+void cli_end_job(const struct cli *cli);
+
 /* Each does what is due, and stays if the job follows. Unless --quiet, it ends with one line of what it did. */
 typedef enum status cli_job(struct cli *cli, const struct job *job);
 cli_job cli_job_ingest, cli_job_thumbs, cli_job_rank, cli_job_prune, cli_job_send, cli_job_errands;

@@ -5,6 +5,7 @@
 #include "app/core/version.h"
 #include "app/store/schema.h"
 #include "jobs/cli/commands.h"
+#include "jobs/cli/job_options.h"
 
 #define COMMAND_MEMORY (1024 * MIB)
 
@@ -111,8 +112,22 @@ static enum status run(struct cli *cli, int argc, char **argv)
     return st;
 }
 
+/* As cron and `tidings run` start a job. */
+static bool is_unattended(const struct cli *cli)
+{
+    for (size_t i = 0; i < COMMAND_OPTIONS_MAX; i++)
+        if (cli->values[i] && text_equal(cli->command->options[i].name, "quiet"))
+            return !cli->wrong_call;
+    return false;
+}
+
 static void report(const struct cli *cli, enum status st)
 {
+    if (is_unattended(cli)) {
+        log_error("job failed", log_cause(st));
+        if (!cli->settings.log.file) /* that went to standard error, where once is enough */
+            return;
+    }
     /* The cause may quote a stranger, who must not get to send the terminal an escape sequence. */
     const char *cause = utf8_line(cli->arena, span_of(status_cause(st)), STATUS_CAUSE_SIZE);
     fflush(stdout);
@@ -133,9 +148,12 @@ int main(int argc, char **argv)
 
     struct arena arena = arena_make(COMMAND_MEMORY);
     struct cli cli = { .command = command, .arena = &arena };
+    log_set_command(command->name);
     const enum status st = run(&cli, argc - 1 - word_count, argv + 1);
     if (st != ST_OK)
         report(&cli, st);
+    if (cli.is_job)
+        cli_end_job(&cli);
     db_close(cli.db);
     arena_free(&arena);
     return st == ST_OK ? EXIT_DONE : cli.wrong_call ? EXIT_WRONG_CALL : EXIT_FAILED;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "app/core/url.h"
+#include "app/core/metrics.h"
 #include "jobs/fetch/due_queue.h"
 #include "jobs/fetch/hubs.h"
 #include "jobs/fetch/trip.h"
@@ -95,9 +95,12 @@ static void end_trip(struct poller *poller, struct flight *flight)
     round->totals.failed += outcome.kind == VISIT_FAILED;
     round->totals.added += outcome.added;
     round->totals.edited += outcome.edited;
+    metrics_count(COUNT_POLLS_READ, outcome.kind == VISIT_READ);
+    metrics_count(COUNT_POLLS_UNCHANGED, outcome.kind == VISIT_UNCHANGED);
+    metrics_count(COUNT_POLLS_FAILED, outcome.kind == VISIT_FAILED);
+    metrics_count(COUNT_ARTICLES_POLLED, outcome.added);
     /* A source's troubles are its status, not the job's: from cron, a line here would be a mail. */
-    log_debug("polled", log_int("source", visit->source.id), log_text("url", url_redact(&arena, visit->source.url)),
-              log_text("result", outcome.result));
+    log_debug("polled", log_int("source", visit->source.id), log_text("result", outcome.result));
     round->on_visit(round->context, visit, &outcome);
     arena_free(&arena);
     land(flight);

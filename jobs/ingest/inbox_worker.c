@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "app/core/metrics.h"
 #include "app/core/url.h"
 #include "app/core/utf8.h"
 #include "jobs/ingest/ingest.h"
@@ -121,6 +122,7 @@ static enum status deliver(struct inbox_round *round, struct arena *arena, const
         round->totals.added += delivery.totals.added;
         round->totals.edited += delivery.totals.edited;
         round->totals.retracted += delivery.totals.retracted;
+        metrics_count(COUNT_ARTICLES_PUSHED, delivery.totals.added);
     }
     return st;
 }

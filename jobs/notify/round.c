@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "app/store/delivery.h"
+#include "app/store/job_counters.h"
 
 #define ROUND_MEMORY (256 * MIB)
 #define LONGEST_WAIT DAY
@@ -185,8 +186,10 @@ static bool note_saved(struct round *round)
 {
     bool bounced = false;
     for (struct place *place = round->places; place < round->places + BATCH_SIZE; place++) {
-        if (place->unsaved)
+        if (place->unsaved) {
             mark_count(place->fate, 1, round->route->totals);
+            job_counters_note_delivery(round->route->channel, (enum fate)place->fate);
+        }
         bounced = bounced || (place->unsaved && place->news);
         place->unsaved = false;
     }
