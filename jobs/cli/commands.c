@@ -1,8 +1,8 @@
 #include "jobs/cli/commands.h"
 
 const struct command *const job_commands[] = {
-    &command_poll, &command_ingest,  &command_thumbs, &command_rank, &command_prune, &command_index,
-    &command_send, &command_errands, &command_drain,  &command_run,  NULL,
+    &command_poll, &command_ingest,  &command_thumbs, &command_rank,  &command_prune, &command_index,
+    &command_send, &command_errands, &command_watch,  &command_drain, &command_run,   NULL,
 };
 
 const struct command *const operator_commands[] = {

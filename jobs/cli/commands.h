@@ -24,6 +24,7 @@ extern const struct command command_rank;
 extern const struct command command_prune;
 extern const struct command command_send;
 extern const struct command command_errands;
+extern const struct command command_watch;
 extern const struct command command_drain;
 extern const struct command command_run;
 extern const struct command command_init;
