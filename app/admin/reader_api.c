@@ -58,6 +58,7 @@ static const struct outside_route routes[] = {
     { "receipt_get", HTTP_GET, "/webhooks/receipts/{id}/{name}", "What came of a post",
       .reply = "{id:id state:waiting|done|failed received_at:time items:[Fate]?}" },
     { "health_get", HTTP_GET, "/healthz", "Whether the program runs", .reply = "{status:text}" },
+    { "jobs_health_get", HTTP_GET, "/healthz/jobs", "Whether every job runs; 503 if not", .reply = "{status:text}" },
     { "readiness_get", HTTP_GET, "/readyz", "Whether it can serve", .reply = "{status:ok|degraded}" },
     { 0 },
 };

@@ -3,6 +3,7 @@
 #include "app/http/site_metrics.h"
 #include "app/store/feeds.h"
 #include "app/store/schema.h"
+#include "app/store/trouble.h"
 
 static enum status health_alive(struct request *req)
 {
@@ -29,9 +30,25 @@ static enum status health_ready(struct request *req)
     return st;
 }
 
+/* `tidings watch` stops when cron does, but a monitor elsewhere can still ask this. */
+static enum status health_jobs(struct request *req)
+{
+    int64_t stopped = 0;
+    db_retry(req->stores->primary);
+    const enum status st =
+        trouble_count_stopped_jobs(req->stores->primary, req->arena, &req->settings->watch, &stopped);
+    if (st != ST_OK || !stopped)
+        return st == ST_OK ? health_alive(req) : st;
+    req->status = HTTP_UNAVAILABLE;
+    req->content_type = TYPE_JSON;
+    buf_add_text(&req->body, "{\"status\":\"stopped\"}\n");
+    return ST_OK;
+}
+
 const struct route health_routes[] = {
     { HTTP_GET, "/healthz", health_alive, ACCESS_UNLIMITED },
     { HTTP_GET, "/readyz", health_ready, ACCESS_UNLIMITED },
+    { HTTP_GET, "/healthz/jobs", health_jobs, ACCESS_PUBLIC },
     { HTTP_GET, "/metrics", site_metrics_serve, ACCESS_PUBLIC },
     { 0 },
 };

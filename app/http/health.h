@@ -1,4 +1,5 @@
-/* health.h - /healthz says that the process is alive, and /readyz that it can serve; /metrics says how well. */
+/* health.h - /healthz says that the process is alive, /readyz that it can serve, /healthz/jobs that the jobs run, and
+ * /metrics how well. */
 #ifndef TIDINGS_HTTP_HEALTH_H
 #define TIDINGS_HTTP_HEALTH_H
 

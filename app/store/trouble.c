@@ -70,3 +70,10 @@ enum status trouble_mark_told(struct db *db, struct arena *arena, struct trouble
             db_array_add(&keys, db_text(troubles.items[i].key));
     return db_run(db, arena, SQL_TROUBLE_TOLD, DB_ARGS(db_array_value(&keys)));
 }
+
+enum status trouble_count_stopped_jobs(struct db *db, struct arena *arena, const struct watch_settings *settings,
+                                       int64_t *out)
+{
+    return db_number(db, arena, SQL_TROUBLE_STOPPED_JOBS,
+                     DB_ARGS(db_texts(arena, heartbeat_jobs), db_int(settings->job_silence_ms)), out);
+}

@@ -48,4 +48,8 @@ enum status trouble_review(struct db *db, struct arena *arena, const struct watc
 /* Those of them that are due. */
 enum status trouble_mark_told(struct db *db, struct arena *arena, struct trouble_list troubles);
 
+/* It changes nothing, and needs no transaction. */
+enum status trouble_count_stopped_jobs(struct db *db, struct arena *arena, const struct watch_settings *settings,
+                                       int64_t *out);
+
 #endif
