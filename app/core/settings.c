@@ -128,7 +128,7 @@ static const struct setting table[] = {
 
     { "metrics.key",           SETTING_SECRET,     AT(metrics.key),               .fallback = "" },
     { "watch.to",              SETTING_WORDS,      AT(watch.to),                  .fallback = "" },
-    { "watch.job_silence",     SETTING_SECONDS,    AT(watch.job_silence_ms),     .fallback = "1200", 120000, 604800000 },
+    { "watch.job_silence",     SETTING_SECONDS,    AT(watch.job_silence_ms),    .fallback = "1200", 120000, 604800000 },
     { "watch.sources",         SETTING_SWITCH,     AT(watch.sources),             .fallback = "on" },
     { "watch.disks",           SETTING_WORDS,      AT(watch.disks),               .fallback = "" },
     { "watch.disk_percent",    SETTING_COUNT,      AT(watch.disk_percent),        .fallback = "90", 0, 100 },

@@ -54,6 +54,8 @@ test   chromium-sandbox|chromium-browser      file    /usr/lib/chromium/chrome-s
 test   apache2-bin                            command apache2
 test   varnish                                command varnishd
 test   python3-redis                          python  redis
+test   prometheus                             command prometheus
+test   promtool|prometheus                    command promtool
 test   openssl                                command openssl
 test   curl                                   command curl
 test   npm                                    command npm

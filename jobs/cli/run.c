@@ -42,6 +42,7 @@ static const struct schedule_line schedule[] = {
     { "rank",    NULL,            1, 30 },
     { "prune",   NULL,            1, 60 },
     { "likes",   "sync",          2, 60 },
+    { "watch",   NULL,            1, 60 },
 };
 /* clang-format on */
 

@@ -19,7 +19,8 @@ from conf.stack.stack import Options, PrivateStack
 
 BUILD = CHECKOUT / os.environ.get("BUILD", "build")
 OFFLINE = {"TIDINGS_FETCH_PUBLIC": "off", "TIDINGS_FETCH_ALLOW": "127.0.0.0/8", "TIDINGS_FETCH_HOST_DELAY": "0",
-           "TIDINGS_LIMITS_RATE": "0", "TIDINGS_LIKES_VOTER_RATE": "0", "TIDINGS_LIKES_VOTE_RATE": "0"}
+           "TIDINGS_LIMITS_RATE": "0", "TIDINGS_LIKES_VOTER_RATE": "0", "TIDINGS_LIKES_VOTE_RATE": "0",
+           "TIDINGS_WATCH_DISK_PERCENT": "0"}
 # On a busy machine the usual limits would now and then send a request to another tier than the one that a test counts.
 PATIENT = {f"TIDINGS_{store}_TIMEOUT": "10" for store in ("DATABASE", "REDIS", "MEMCACHED")}
 # Most tests leave these empty, and looking is quicker than truncating.
