@@ -61,11 +61,11 @@ static enum status make_folders_for(char *path)
 }
 
 /* Closes `fd`. On failure errno says why. */
-static bool fill(int fd, struct span bytes)
+static bool fill(int fd, struct span bytes, bool sync)
 {
     if (fd < 0)
         return false;
-    const bool written = file_write_all(fd, bytes) == ST_OK && fchmod(fd, 0644) == 0 && fsync(fd) == 0;
+    const bool written = file_write_all(fd, bytes) == ST_OK && fchmod(fd, 0644) == 0 && (!sync || fsync(fd) == 0);
     const int cause = errno;
     const bool closed = close(fd) == 0;
     errno = written ? errno : cause;
@@ -82,10 +82,10 @@ enum status folder_probe(struct arena *arena, const char *folder)
     const int fd = mkostemp(path, O_CLOEXEC);
     if (fd >= 0)
         unlink(path);
-    return fill(fd, (struct span){ zeros, PROBE_SIZE }) ? ST_OK : failure("write in", folder);
+    return fill(fd, (struct span){ zeros, PROBE_SIZE }, true) ? ST_OK : failure("write in", folder);
 }
 
-enum status folder_put(struct arena *arena, const char *folder, const char *path, struct span bytes)
+static enum status put(struct arena *arena, const char *folder, const char *path, struct span bytes, bool sync)
 {
     struct place place;
     enum status st = locate(arena, folder, path, &place);
@@ -94,14 +94,34 @@ enum status folder_put(struct arena *arena, const char *folder, const char *path
     if (st != ST_OK)
         return st;
     unlink(place.draft);
-    if (!fill(open(place.draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644), bytes) ||
+    if (!fill(open(place.draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644), bytes, sync) ||
         rename(place.draft, place.file) != 0) {
         st = failure("write", place.file);
         unlink(place.draft);
         return st;
     }
-    sync_entry(place.file);
+    if (sync)
+        sync_entry(place.file);
     return ST_OK;
+}
+
+enum status folder_put(struct arena *arena, const char *folder, const char *path, struct span bytes)
+{
+    return put(arena, folder, path, bytes, true);
+}
+
+enum status folder_put_unsynced(struct arena *arena, const char *folder, const char *path, struct span bytes)
+{
+    return put(arena, folder, path, bytes, false);
+}
+
+enum status folder_sync(const char *folder)
+{
+    const int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    const enum status st = fd >= 0 && syncfs(fd) == 0 ? ST_OK : failure("write in", folder);
+    if (fd >= 0)
+        close(fd);
+    return st;
 }
 
 enum status folder_delete(struct arena *arena, const char *folder, const char *path)

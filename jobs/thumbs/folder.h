@@ -9,4 +9,8 @@ enum status folder_probe(struct arena *arena, const char *folder);
 enum status folder_put(struct arena *arena, const char *folder, const char *path, struct span bytes);
 enum status folder_delete(struct arena *arena, const char *folder, const char *path);
 
+/* For many files at once: none is sure to survive a power cut until the sync. */
+enum status folder_put_unsynced(struct arena *arena, const char *folder, const char *path, struct span bytes);
+enum status folder_sync(const char *folder);
+
 #endif
