@@ -25,4 +25,7 @@ struct carrier_setup {
 typedef enum status carrier_opener(const struct carrier_setup *setup, struct carrier **out);
 carrier_opener smtp_open, webpush_open, fcm_open, gateway_open;
 
+/* Connects and signs in to mail.url as a sender would, and sends no mail. */
+enum status smtp_probe(struct arena *arena, const struct settings *settings);
+
 #endif

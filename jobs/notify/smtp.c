@@ -130,14 +130,13 @@ static void set_tls(CURL *easy, const struct mail_settings *mail)
 
 /* libcurl takes the name for EHLO from the path, and otherwise sends the bare host name, which strict servers refuse.
  */
-static const char *url_with_our_name(struct smtp *smtp)
+static const char *url_with_our_name(struct arena *arena, const struct stationery *stationery)
 {
-    const char *text = smtp->stationery.settings->mail.url;
+    const char *text = stationery->settings->mail.url;
     const struct url url = url_split(span_of(text));
     if (url.path.len > 1)
         return text;
-    return arena_printf(&smtp->arena, "%.*s://%.*s/%s", SPAN_ARG(url.scheme), SPAN_ARG(url.authority),
-                        smtp->stationery.domain);
+    return arena_printf(arena, "%.*s://%.*s/%s", SPAN_ARG(url.scheme), SPAN_ARG(url.authority), stationery->domain);
 }
 
 static enum status start_connection(struct smtp *smtp, struct connection *connection)
@@ -145,7 +144,7 @@ static enum status start_connection(struct smtp *smtp, struct connection *connec
     const struct settings *settings = smtp->stationery.settings;
     *connection = (struct connection){ smtp, curl_easy_init(), .arena = arena_make(MAIL_MEMORY) };
     CURL *easy = connection->easy;
-    const char *url = url_with_our_name(smtp);
+    const char *url = url_with_our_name(&smtp->arena, &smtp->stationery);
     if (!easy || !url || !upload_attach(easy, &connection->upload, settings) ||
         curl_easy_setopt(easy, CURLOPT_URL, url) != CURLE_OK ||
         curl_easy_setopt(easy, CURLOPT_MAIL_FROM, smtp->stationery.from.address) != CURLE_OK)
@@ -199,5 +198,31 @@ enum status smtp_open(const struct carrier_setup *setup, struct carrier **out)
         *out = &smtp->carrier;
     else
         smtp_close(&smtp->carrier);
+    return st;
+}
+
+enum status smtp_probe(struct arena *arena, const struct settings *settings)
+{
+    struct stationery stationery;
+    enum status st = stationery_make(arena, settings, &stationery);
+    if (st != ST_OK)
+        return st;
+    struct connection connection = { .easy = curl_easy_init() };
+    CURL *easy = connection.easy;
+    const char *url = url_with_our_name(arena, &stationery);
+    if (easy && url && upload_attach(easy, &connection.upload, settings) &&
+        curl_easy_setopt(easy, CURLOPT_URL, url) == CURLE_OK &&
+        curl_easy_setopt(easy, CURLOPT_CUSTOMREQUEST, "NOOP") == CURLE_OK) {
+        set_tls(easy, &settings->mail);
+        curl_easy_setopt(easy, CURLOPT_NOBODY, 1L);
+        curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, connection.error);
+        curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, on_reply_line);
+        curl_easy_setopt(easy, CURLOPT_HEADERDATA, &connection);
+        const struct outcome outcome = judge(&connection, curl_easy_perform(easy));
+        st = outcome.verdict == VERDICT_SENT ? ST_OK : status_fail(ST_UNAVAILABLE, "%s", outcome.cause);
+    } else {
+        st = status_fail(ST_NO_MEMORY, "out of memory");
+    }
+    curl_easy_cleanup(easy);
     return st;
 }
