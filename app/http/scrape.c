@@ -3,6 +3,7 @@
 #include "app/core/disk.h"
 #include "app/core/version.h"
 #include "app/http/access.h"
+#include "app/http/workers.h"
 
 #define NO_ROUTE "none"
 
@@ -74,6 +75,19 @@ static void add_log_lines(struct buf *out, const char *program)
     exposition_add_counters(out, table, metrics_in_use()->counters);
 }
 
+/* Under CGI and mod_fcgid the processes are the web server's, and we cannot count them. */
+static void add_workers(struct buf *out, const char *program)
+{
+    const struct worker_counts workers = workers_count();
+    const struct label *labels = LABELS({ "program", program });
+    if (!workers.total)
+        return;
+    family_add(family_begin(out, "gauge", "workers", "Processes that serve requests"), labels, workers.total);
+    family_add(family_begin(out, "gauge", "workers_busy", "Those with a request, this one included"), labels,
+               workers.busy);
+    family_add(family_begin(out, "gauge", "workers_max", "How many there may be"), labels, workers.most);
+}
+
 static void add_breakers(struct request *req, const char *program)
 {
     const struct stores *stores = req->stores;
@@ -140,6 +154,7 @@ enum status scrape_begin(struct request *req, const char *program, const char *k
                LABELS({ "program", program }, { "version", TIDINGS_VERSION }), 1);
     add_requests(req, program);
     add_log_lines(&req->body, program);
+    add_workers(&req->body, program);
     add_breakers(req, program);
     add_disks(req);
     return ST_OK;

@@ -85,6 +85,13 @@ groups:
         annotations:
           summary: "A replication slot keeps {{ $value | humanize }}B of log on the primary's disk"
 
+      - alert: TidingsRedisDown
+        expr: tidings_redis_up == 0
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} cannot reach the Redis {{ $labels.role }}"
+
       - alert: TidingsRedisBehind
         expr: tidings_redis_lag_seconds > 300
         for: 5m

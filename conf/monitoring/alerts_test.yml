@@ -51,36 +51,38 @@ tests:
   - name: stores
     interval: 1m
     input_series:
-      - {series: 'tidings_database_up{instance="a"}', values: 1x30 0 1x28 0x400}
-      - {series: 'tidings_site_metrics_complete{instance="a"}', values: 1x30 0 1x28 0x400}
-      - {series: 'tidings_database_up{instance="b"}', values: 1x460}
-      - {series: 'tidings_site_metrics_complete{instance="b"}', values: 1x60 0x400}
-      - {series: 'tidings_database_connections{instance="b"}', values: 40x60 95x400}
-      - {series: 'tidings_database_connections_max{instance="b"}', values: 100x460}
-      - {series: 'tidings_replica_lag_seconds{instance="b"}', values: 0x30 90 0x28 120x400}
-      - {series: 'tidings_database_slot_kept_bytes{instance="b"}', values: 1e8x60 6e9x400}
-      - {series: 'tidings_redis_lag_seconds{instance="b", role="replica"}', values: 1x60 60+60x400}
-      - {series: 'tidings_disk_used_ratio{job="tidings", instance="a", path="/full"}', values: 0.89x60 0.95x400}
-      - {series: 'tidings_disk_used_ratio{job="tidings-likes", instance="a", path="/full"}', values: 0.89x60 0.95x400}
-      - {series: 'tidings_disk_free_bytes{job="tidings", instance="a", path="/full"}', values: 5000x460}
-      - {series: 'tidings_disk_used_ratio{job="tidings", instance="b", path="/filling"}', values: 0.7x460}
-      - {series: 'tidings_disk_free_bytes{job="tidings", instance="b", path="/filling"}', values: 9000x60 9000-10x400}
+      - {series: 'tidings_database_up{instance="a"}', values: 1x30 0 1x28 0x120}
+      - {series: 'tidings_site_metrics_complete{instance="a"}', values: 1x30 0 1x28 0x120}
+      - {series: 'tidings_database_up{instance="b"}', values: 1x180}
+      - {series: 'tidings_site_metrics_complete{instance="b"}', values: 1x60 0x120}
+      - {series: 'tidings_database_connections{instance="b"}', values: 40x60 95x120}
+      - {series: 'tidings_database_connections_max{instance="b"}', values: 100x180}
+      - {series: 'tidings_replica_lag_seconds{instance="b"}', values: 0x30 90 0x28 120x120}
+      - {series: 'tidings_database_slot_kept_bytes{instance="b"}', values: 1e8x60 6e9x120}
+      - {series: 'tidings_redis_up{instance="b", role="master"}', values: 1x30 0 1x28 0x120}
+      - {series: 'tidings_redis_lag_seconds{instance="b", role="replica"}', values: 1x60 60+60x120}
+      - {series: 'tidings_disk_used_ratio{job="tidings", instance="a", path="/full"}', values: 0.89x60 0.95x120}
+      - {series: 'tidings_disk_used_ratio{job="tidings-likes", instance="a", path="/full"}', values: 0.89x60 0.95x120}
+      - {series: 'tidings_disk_free_bytes{job="tidings", instance="a", path="/full"}', values: 5000x180}
+      - {series: 'tidings_disk_used_ratio{job="tidings", instance="b", path="/filling"}', values: 0.7x180}
+      - {series: 'tidings_disk_free_bytes{job="tidings", instance="b", path="/filling"}', values: 9000x60 9000-30x120}
     promql_expr_test:
       - *none_in_the_first_hour
       - expr: *firing
-        eval_time: 6h
+        eval_time: 3h
         exp_samples:
           - {labels: '{alertname="TidingsDatabaseDown"}', value: 1}
           - {labels: '{alertname="TidingsMetricsIncomplete"}', value: 1}
           - {labels: '{alertname="TidingsConnectionsShort"}', value: 1}
           - {labels: '{alertname="TidingsReplicaBehind"}', value: 1}
           - {labels: '{alertname="TidingsSlotKeepsLog"}', value: 1}
+          - {labels: '{alertname="TidingsRedisDown"}', value: 1}
           - {labels: '{alertname="TidingsRedisBehind"}', value: 1}
           - {labels: '{alertname="TidingsDiskNearlyFull"}', value: 1}
           - {labels: '{alertname="TidingsDiskFilling"}', value: 1}
     alert_rule_test:
       - alertname: TidingsDiskNearlyFull
-        eval_time: 6h
+        eval_time: 3h
         exp_alerts:
           - exp_labels: {instance: a, path: /full, severity: critical}
             exp_annotations: {summary: /full on a is 95% full}

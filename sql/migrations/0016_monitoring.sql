@@ -32,10 +32,15 @@ CREATE FUNCTION source_silence(it source) RETURNS text LANGUAGE sql STABLE AS $$
                 THEN 'quiet' END
 $$;
 
--- How each of the jobs `names` stands. One that has never run has been silent since the schema last changed.
+-- How each of the jobs `names` stands. One that has never run has been silent since the schema last changed. Where
+-- they take turns, they are given at least as long as heartbeat_list.sql gives them.
 CREATE FUNCTION job_silences(names text[], longest_ms bigint)
 RETURNS TABLE (name text, seen_at timestamptz, seconds float8, stopped boolean, problem text) LANGUAGE sql STABLE AS $$
-    SELECT wanted, seen_at, extract(epoch FROM silence)::float8, silence > longest_ms * interval '1 millisecond', problem
+    SELECT wanted, seen_at, extract(epoch FROM silence)::float8,
+           silence > greatest(longest_ms * interval '1 millisecond',
+                              (SELECT interval '35 minutes' FROM heartbeat
+                               WHERE job = 'in turns' AND seen_at > now() - interval '35 minutes')),
+           problem
     FROM unnest(names) AS wanted LEFT JOIN heartbeat ON job = wanted,
          LATERAL (SELECT now() - coalesce(seen_at, (SELECT max(applied_at) FROM schema_migration)) AS silence) AS since
 $$;
