@@ -52,6 +52,8 @@ test   chromium|chromium-browser              command chromium chromium-browser
 test   chromium-driver|chromium-chromedriver  command chromedriver
 test   chromium-sandbox|chromium-browser      file    /usr/lib/chromium/chrome-sandbox /usr/bin/chromium-browser
 test   apache2-bin                            command apache2
+test   libapache2-mod-fcgid                   file    /usr/lib/apache2/modules/mod_fcgid.so
+test   media-types                            file    /etc/mime.types
 test   varnish                                command varnishd
 test   python3-redis                          python  redis
 test   prometheus                             command prometheus
@@ -59,6 +61,10 @@ test   promtool|prometheus                    command promtool
 test   openssl                                command openssl
 test   curl                                   command curl
 test   npm                                    command npm
+system apache2                                command a2enmod
+system lighttpd-mod-openssl                   file    /usr/lib/lighttpd/mod_openssl.so
+system cron                                   command cron
+system iproute2                               command ip
 lint   libcmocka-dev                          library cmocka
 lint   clang-format                           command clang-format
 lint   clang-tidy                             command clang-tidy
@@ -85,7 +91,7 @@ END
 }
 
 # These packages bring a system service of the same name, which the private stack has no use for.
-SERVICES="postgresql redis-server memcached lighttpd varnish"
+SERVICES="postgresql redis-server memcached lighttpd apache2 varnish"
 POLICY=/usr/sbin/policy-rc.d
 PATH=$PATH:/usr/sbin:/sbin
 

@@ -1,5 +1,4 @@
 """The console in Chromium: each flow, and what every page must pass."""
-import shutil
 import time
 import xml.etree.ElementTree as ElementTree
 
@@ -9,12 +8,12 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
-from tests.e2e.test_apache_cgi import Apache
 from tests.e2e.test_console_api import PAGE, SVG, courier
 from tests.support import axe, sources
 from tests.support.browser import chromium, emulate
 from tests.support.console import PASSWORD, Api, Visitor, add_account, press, sign_in
 from tests.support.publisher import item, rss
+from tests.support.web_servers import HostedSite
 
 HOSTILE = "\"'><img id=planted src=x>\u202e</textarea></title>{{name}}" + "W" * 40
 
@@ -227,28 +226,19 @@ def test_hostile_text_is_text_in_the_export_and_pages_forbid_inline_code(site, w
 
 
 def test_the_console_works_under_plain_cgi_at_a_sub_path(driver, site):
-    apache = Apache(site)
-    with open(apache.folder / "httpd.conf", "a") as conf:
-        for ending, kind in {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}.items():
-            conf.write(f"<Files *.{ending}>\nForceType {kind}\n</Files>\n")
-        conf.write("<Location /news>\nCGIPassAuth On\n</Location>\n")
-    try:
-        apache.start()
+    with HostedSite(site, "cgi", "/news").serving() as host:
         emulate(driver)
         driver.delete_all_cookies()
-        driver.get(f"http://127.0.0.1:{apache.port}/news/admin/keys")
+        driver.get(f"{host.url}/admin/keys")
         driver.find_element(By.NAME, "name").send_keys(add_account(site, "admin"))
         driver.find_element(By.NAME, "password").send_keys(PASSWORD)
         console = Console(driver, site)
         console.press("Sign in", "There is no key yet")
         console.send("key_add", "Issue key", "Key issued", name="Deploy", scopes=True)
-        assert apache.get("/news/api/overview", {"Authorization": f"Bearer {console.revealed()}"}).status == 200
+        assert host.get("/api/overview", {"Authorization": f"Bearer {console.revealed()}"}).status == 200
         console.press("Revoke…", "Key revoked")
         console.press("Overview", "No publisher yet")
         assert driver.execute_script("""return [...document.querySelectorAll("[href], [src], [action]")]
             .map((each) => new URL(each.href ?? each.src ?? each.action).pathname)
             .filter((path) => !path.startsWith("/news/"))""") == []
         assert axe.console_errors(driver) == []
-    finally:
-        apache.stop()
-        shutil.rmtree(apache.folder)

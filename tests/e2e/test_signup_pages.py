@@ -1,6 +1,5 @@
 """Signing up and campaigns in Chromium. It can reach no push service, so a script stands in for that one call."""
 import json
-import shutil
 
 import pytest
 from selenium.common.exceptions import WebDriverException
@@ -8,11 +7,11 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
-from tests.e2e.test_apache_cgi import Apache
 from tests.support import articles, axe, node, providers
 from tests.support.browser import chromium, emulate
 from tests.support.console import press, sign_in
 from tests.support.signup import KEYS, PRIVATE_KEY, last_mail, link_in, record, set_up
+from tests.support.web_servers import HostedSite
 
 PUSH_SERVICE = """
 const made = { endpoint: %s, toJSON() { return { endpoint: this.endpoint, keys: %s }; },
@@ -111,18 +110,9 @@ def test_a_subscription_by_mail(site, mail, driver, javascript):
 
 
 def test_push_at_a_sub_path(site, driver, before_pages):
-    shutil.rmtree(site.state / "apache", ignore_errors=True)  # an earlier test's
-    apache = Apache(site)
-    with open(apache.folder / "httpd.conf", "a") as conf:
-        for ending, kind in ("js", "text/javascript"), ("css", "text/css"), ("svg", "image/svg+xml"):
-            conf.write(f"<Files *.{ending}>\nForceType {kind}\n</Files>\n")
-    try:
-        apache.start()
-        with providers.Receiver() as service:
-            before_pages(PUSH_SERVICE % (json.dumps(service.url("/push", "127.0.0.1")), json.dumps(KEYS)))
-            check_push(site, driver, f"http://127.0.0.1:{apache.port}", service)
-    finally:
-        apache.stop()
+    with HostedSite(site, "cgi", "/news").serving() as host, providers.Receiver() as service:
+        before_pages(PUSH_SERVICE % (json.dumps(service.url("/push", "127.0.0.1")), json.dumps(KEYS)))
+        check_push(site, driver, host.origin, service)
 
 
 def check_push(site, driver, origin, service):
