@@ -6,7 +6,7 @@ CFLAGS ?= -O2 -g
 # The web program links no HTTP client, XML parser or image library: loading them makes plain CGI three times slower.
 COMMON_LIBRARIES := libpq json-c inih libutf8proc libidn2 libcrypto libxxhash libdeflate hiredis libpsl
 WEB_LIBRARIES := $(COMMON_LIBRARIES) fcgi libmemcached libmaxminddb
-JOB_LIBRARIES := $(COMMON_LIBRARIES) libcurl libxml-2.0 gumbo icu-i18n icu-uc gdlib libjpeg lcms2
+JOB_LIBRARIES := $(COMMON_LIBRARIES) libcurl libxml-2.0 gumbo icu-i18n icu-uc gdlib libjpeg lcms2 libmemcached
 
 # Expanded on first use, which is after a missing package has been installed.
 library_cflags = $(eval library_cflags := $(patsubst -I%,-isystem %,\
