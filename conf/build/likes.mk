@@ -23,6 +23,3 @@ $(BUILD)/gen/like_migrations.c: always
 $(BUILD)/gen/like_files.c: always
 	@conf/build/embed.sh $(basename $@) LIKE_FILE app/likes/button.js app/likes/schema.graphql \
 		app/likes/graphql/builtin.graphql
-
-$(BUILD)/fuzz_graphql: $(BUILD)/obj/tests/fuzz/fuzz_graphql.o $(addprefix $(BUILD)/,liblikes.a libjobs.a libcommon.a)
-	@$(LINK) -fsanitize=fuzzer -o $@ $^ $(call link_with,$(JOB_LIBRARIES))

@@ -3,6 +3,7 @@
 
 #include "jobs/cli/catalog.h"
 #include "jobs/cli/publisher_commands.h"
+#include "jobs/parse/csv.h"
 
 enum field { FEED_URL, TITLE, PUBLISHER, SITE_URL, REGION, CATEGORY, TIER, TIMEZONE, KIND, OPTIONS, FIELD_COUNT };
 
@@ -53,31 +54,24 @@ static enum status tabulate(struct arena *arena, struct catalog catalog, struct 
     return arena_status(arena);
 }
 
-static void print_csv_row(const char *const fields[FIELD_COUNT])
+static void add_csv_row(struct buf *out, const char *const fields[FIELD_COUNT])
 {
     for (size_t i = 0; i < FIELD_COUNT; i++) {
-        const char *text = fields[i] ? fields[i] : "";
-        /* A spreadsheet would run such a cell as a formula; the apostrophe makes it text. */
-        const bool is_formula = *text && strchr("=+-@", *text);
-        const bool quoted = is_formula || strpbrk(text, ",;\"");
-        printf("%s%s%s", i ? "," : "", quoted ? "\"" : "", is_formula ? "'" : "");
-        for (; *text; text++) {
-            if (*text == '"')
-                putchar('"');
-            putchar(*text);
-        }
-        fputs(quoted ? "\"" : "", stdout);
+        csv_add_cell(out, fields[i]);
+        buf_add_text(out, i + 1 < FIELD_COUNT ? "," : "\r\n");
     }
-    fputs("\r\n", stdout);
 }
 
-static enum status print_csv(struct table table)
+static enum status print_csv(struct arena *arena, struct table table)
 {
-    fputs("\xEF\xBB\xBF", stdout); /* without it Excel does not take the file for UTF-8 */
-    print_csv_row(column_names);
+    struct buf out = buf_in(arena);
+    buf_add_text(&out, "\xEF\xBB\xBF"); /* without it Excel does not take the file for UTF-8 */
+    add_csv_row(&out, column_names);
     for (size_t i = 0; i < table.count; i++)
-        print_csv_row(table.rows[i].fields);
-    return ST_OK;
+        add_csv_row(&out, table.rows[i].fields);
+    if (out.status == ST_OK)
+        fputs(buf_text(&out), stdout);
+    return buf_status(&out);
 }
 
 static enum status print_json(struct table table)
@@ -140,7 +134,9 @@ static enum status export_sources(struct cli *cli)
         st = tabulate(cli->arena, catalog, &table);
     if (st != ST_OK)
         return st;
-    return cli->json ? print_json(table) : csv ? print_csv(table) : print_opml(table, cli->settings.site.name);
+    return cli->json ? print_json(table)
+           : csv     ? print_csv(cli->arena, table)
+                     : print_opml(table, cli->settings.site.name);
 }
 
 const struct command command_publisher_export = {

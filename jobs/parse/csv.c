@@ -75,6 +75,18 @@ bool csv_next(struct csv *csv, struct csv_row *out)
     return false;
 }
 
+static bool is_apostrophe(char c)
+{
+    return c == '\'';
+}
+
+/* Also when apostrophes come first, so that the text's own are told from a guard. */
+static bool needs_guard(struct span text)
+{
+    scan_while(&text, is_apostrophe);
+    return text.len && text.data[0] && strchr("=+-@\t\r", text.data[0]);
+}
+
 struct span csv_cell(struct arena *arena, const struct csv_row *row, size_t column)
 {
     struct span cell = column < row->count ? row->cells[column] : span_of(NULL);
@@ -91,7 +103,7 @@ struct span csv_cell(struct arena *arena, const struct csv_row *row, size_t colu
         }
     }
     cell = trim(cell);
-    return span_skip(cell, cell.len > 1 && cell.data[0] == '\'' && strchr("=+-@", cell.data[1]));
+    return span_skip(cell, needs_guard(cell) && is_apostrophe(cell.data[0]));
 }
 
 /* How many of the first rows share the commonest number of cells, if that is more than one. */
@@ -134,7 +146,7 @@ void csv_add_cell(struct buf *out, const char *text)
         return;
     const bool quoted = strpbrk(text, ",;|\"\t\r\n") != NULL;
     buf_add_text(out, quoted ? "\"" : NULL);
-    buf_add_text(out, strchr("=+-@\t\r", text[0]) ? "'" : NULL);
+    buf_add_text(out, needs_guard(span_of(text)) ? "'" : NULL);
     for (const char *quote; (quote = strchr(text, '"')); text = quote + 1) {
         buf_add(out, text, (size_t)(quote - text));
         buf_add_text(out, "\"\"");
