@@ -57,6 +57,10 @@ static void start_draft(struct request *req, enum http_status status, const char
 
 void problem_draft(struct request *req, enum status st, problem_page *page)
 {
+    if (req->arena->failed) { /* what then looked absent or wrong is not the client's fault */
+        st = arena_status(req->arena);
+        req->status = HTTP_INTERNAL_ERROR;
+    }
     char cause[STATUS_CAUSE_SIZE];
     snprintf(cause, sizeof cause, "%s", status_cause(st));
     struct problem problem = { req->status >= HTTP_BAD_REQUEST ? req->status : status_for(st), cause };

@@ -60,8 +60,9 @@ static void add_aside(struct page *page)
     const struct view view = page->selection.view;
     struct safe_html trending = page_part(page);
     struct story_page stories = { 0 };
-    story_page(req->stores, req->arena,
-               &(struct story_query){ .view = view, .order = STORY_TRENDING, .limit = ASIDE_ITEMS }, &stories);
+    const struct story_query most_read = { .view = view, .order = STORY_TRENDING, .limit = ASIDE_ITEMS };
+    if (story_page(req->stores, req->arena, &most_read, &stories) != ST_OK)
+        stories.count = 0;
     for (size_t i = 0; i < stories.count; i++) {
         struct story story = stories.items[i];
         if (sift(page, &story))
@@ -70,8 +71,9 @@ static void add_aside(struct page *page)
 
     struct safe_html latest = page_part(page);
     struct article_page newest = { 0 };
-    feeds_page(req->stores, req->arena,
-               &(struct page_query){ .view = view, .limit = ASIDE_LOOKED_AT, .after = POSITION_START }, &newest);
+    const struct page_query first = { .view = view, .limit = ASIDE_LOOKED_AT, .after = POSITION_START };
+    if (feeds_page(req->stores, req->arena, &first, &newest) != ST_OK)
+        newest.count = 0;
     for (size_t i = 0, shown = 0; i < newest.count && shown < ASIDE_ITEMS; i++) {
         if (!choices_hide(page->profile, &newest.items[i])) {
             card_add_brief(&latest, page, &newest.items[i]);
