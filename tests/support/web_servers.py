@@ -184,7 +184,7 @@ class HostedSite:
             yield self
 
     def reload_web_server(self):
-        """Gracefully, as `service lighttpd reload` and `apachectl graceful` do."""
+        """Gracefully, as their systemd units do."""
         log, words = ((self.web.log, "server started") if self.kind == "lighttpd" else
                       (self.folder / "error.log", "resuming normal operations"))
         before = log.read_text().count(words)

@@ -1,0 +1,21 @@
+"""For tests/system."""
+import pathlib
+import subprocess
+
+from tests.support.stack import OFFLINE, PATIENT, environment
+
+PICTURES = pathlib.Path("/var/lib/tidings/pictures")
+
+
+def shell(script):
+    done = subprocess.run(["sh", "-ec", script], env=environment({"PATH": "/usr/sbin:/usr/bin:/sbin:/bin"}),
+                          stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=120, umask=0o022)
+    assert done.returncode == 0, f"{script}\n{done.stdout}{done.stderr}"
+    return done.stdout
+
+
+def write_settings(stack, url, *more):
+    lines = [f"{name.removeprefix('TIDINGS_')} = {value}" for name, value in (OFFLINE | PATIENT).items()]
+    lines += [f"site.url = {url}", f"database.url = {stack.postgres.url}", f"likes.url = {url}/likes",
+              f"likes.database = {stack.postgres.likes_url}", "likes.secret = a secret for the tests alone", *more]
+    pathlib.Path("/etc/tidings/tidings.conf").write_text("\n".join(lines) + "\n")
