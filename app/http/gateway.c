@@ -10,6 +10,8 @@
 
 #include "app/core/file.h"
 
+#define MOST_TO_DISCARD (64 * MIB)
+
 static const int stop_signals[] = { SIGTERM, SIGINT, SIGHUP, SIGUSR1 };
 static volatile sig_atomic_t open_listener = -1;
 static volatile sig_atomic_t last_signal; /* SIGHUP only if there was no other */
@@ -131,15 +133,17 @@ enum status gateway_read_body(struct gateway *gateway, size_t limit, struct buf 
     const bool has_length = span_to_int(span_of(gateway_variable(gateway, "CONTENT_LENGTH")), 0, INT64_MAX, &announced);
     /* FastCGI marks the end of a body. Plain CGI need not, so there we read only what was announced. */
     const bool ends_itself = gateway->fastcgi || (!has_length && gateway_variable(gateway, "HTTP_TRANSFER_ENCODING"));
+    /* mod_cgid loses the reply of a program that leaves some unread, so there we read on past the limit. */
+    const size_t most = gateway->fastcgi ? limit : limit + MOST_TO_DISCARD;
     char chunk[16 * KIB];
     size_t total = 0;
-    while (total <= limit && (ends_itself || total < (size_t)announced)) {
+    while (total <= most && (ends_itself || total < (size_t)announced)) {
         const ssize_t got = gateway->fastcgi ? FCGX_GetStr(chunk, sizeof chunk, gateway->fastcgi->in)
                                              : read(STDIN_FILENO, chunk, sizeof chunk);
         if (got <= 0)
             break;
         total += (size_t)got;
-        if ((size_t)announced <= limit)
+        if ((size_t)announced <= limit && total <= limit)
             buf_add(out, chunk, (size_t)got);
     }
     if (total > limit)

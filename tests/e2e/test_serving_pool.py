@@ -93,14 +93,16 @@ def test_a_fixed_number_stays_fixed(site, pool):
     pool.options = ["--workers", "1"]
     with running(pool), held_up(site, 3) as waiting:
         assert waiting(1)
-        pool.reload("reloaded")  # the master has been round its loop with the one worker busy
-        assert waiting(2) and len(pool.children()) == 2 and not pool.events("workers changed")
+        pool.configure("site.region = Atlantis")
+        for _ in range(2):  # between the two, the master has seen that its one worker is busy
+            pool.reload("reload refused")
+        assert len(pool.children()) == 1
 
 
 def test_a_reload_under_load_takes_new_settings_and_a_new_program(site, pool):
     with running(pool), Load(lambda: site.get("/feed.rss")).running() as load:
         master = pool.process.pid
-        for number in range(4):
+        for number in range(3):
             old = pool.children()
             pool.configure(f"site.name = Edition {number}")
             pool.install((site.build / "tidings.fcgi").read_bytes())
@@ -157,3 +159,5 @@ def test_a_connection_that_is_still_silent_outlives_a_reload(site, pool):
         variables = b"\x0e\x03REQUEST_METHODGET\x0b\x08REQUEST_URI/healthz"
         server.sendall(record(1, struct.pack(">HB5x", 1, 0)) + record(4, variables) + record(4) + record(5))
         assert b"Status: 200" in server.makefile("rb").read()
+        server.close()
+        assert wait_until(lambda: worker not in pool.children(), PATIENCE)

@@ -104,7 +104,8 @@ def test_a_body_arrives_whole_up_to_the_limit(host, news, framing):
         reply = post(size)
         assert reply.status == 202, reply.text
     assert host.get(reply.json()["status_url"]).status == 200
-    assert str(MIB) in problem(post(MIB + 1), 413)
+    for size in MIB + 1, 3 * MIB:
+        assert str(MIB) in problem(post(size), 413)
 
 
 def test_the_console_takes_a_large_upload(host, news, stack):

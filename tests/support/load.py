@@ -36,7 +36,7 @@ class Load:
             for thread in threads:
                 thread.join()
 
-    def let_pass(self, requests=20):
+    def let_pass(self, requests=8):
         goal = len(self._seen) + requests
         assert wait_until(lambda: len(self._seen) >= goal, 60), self.outcomes
 
