@@ -40,5 +40,6 @@ def test_the_jobs_bring_the_news_and_say_nothing(site):
     assert article["title"] == "Ferry resumes" and article["story_id"]
     assert (PICTURES / article["thumbnail"]["large"].partition("/pictures/")[2]).is_file()
     jobs = set(re.findall(r"^[^#\n]* tidings (\w+)", CRONTAB.read_text(), re.MULTILINE))
+    jobs -= {"watch", "likes"}  # which have no heartbeat
     assert jobs == {job.split()[0] for job, in site.sql("SELECT job FROM heartbeat")}
     assert {mail.read_text().partition("\n\n")[2] for mail in MAIL.iterdir()} == {"a control\n"}
