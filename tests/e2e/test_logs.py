@@ -39,6 +39,7 @@ def test_no_log_holds_a_secret(site, web, configure, tmp_path):
     secrets = [*SETTINGS.values(), PASSWORD, "database-password", "redis-password", "smtp-password", "feed-password",
                "feed-key", "path-key", "gateway-key", providers.SECRET, "192.0.2.77", "ann@example.org",
                base64.b64encode(b"\0news\0smtp-password").decode()]
+    earlier = {path: path.stat().st_size for path in site.private.state.log.glob("*.log")}
     accepting = [True]
     with providers.MailServer(auth_require_tls=False,
                               authenticator=lambda *_: aiosmtpd.smtp.AuthResult(success=accepting[0], handled=False)
@@ -100,7 +101,7 @@ def test_no_log_holds_a_secret(site, web, configure, tmp_path):
     assert len(failed) >= 7 and set(failed) <= {line.get("request_id") for line in lines if line["level"] == "error"}
 
     written = "\n".join([log.read_text(), *(said for _, said in answers), *(run.stdout + run.stderr for run in runs),
-                         *(path.read_text(errors="replace") for path in site.private.state.log.glob("*.log"))])
+                         *(path.read_bytes()[size:].decode(errors="replace") for path, size in earlier.items())])
     assert all(len(secret) >= 8 for secret in secrets)
     assert [line for line in written.splitlines() if any(secret in line for secret in secrets)] == []
 

@@ -140,13 +140,15 @@ def test_an_open_breaker_shows(site):
         f"site memcached {site.memcached.socket}": 1}
 
 
-def test_without_the_database_it_says_what_it_knows(site, tmp_path):
-    nowhere = {"TIDINGS_DATABASE_URL": f"host={tmp_path} dbname=tidings", "REMOTE_ADDR": "127.0.0.1"}
-    assert cgi(site, "/feed", nowhere).status == 503
-    figures = samples(cgi(site, "/metrics", nowhere))
+def test_without_the_database_it_says_what_it_knows(site):
+    site.postgres.stop()
+    assert site.get("/feed").status == 503
+    figures = scrape(site)
+    assert scrape(site, "/likes/metrics")["likes_database_up"] == 0
     assert figures["database_up"] == figures["site_metrics_complete"] == 0 and not by_label(figures, "job_stopped")
     assert figures[requests("/feed", "5xx")] == figures['log_lines_total{program="site",level="error"}'] == 1
 
+    site.postgres.start()
     with site.connect() as holder, holder.cursor() as cursor:
         cursor.execute("LOCK TABLE task")
         figures = samples(cgi(site, "/metrics", {"TIDINGS_DATABASE_TIMEOUT": "1", "REMOTE_ADDR": "127.0.0.1"}))
@@ -205,17 +207,17 @@ def test_the_dashboard_and_the_alerts_fit_a_real_scrape(site, web, configure, re
         assert figures["article_delay_median_seconds"] >= 59
         assert site.get("/feed").status == 200
         voter = Voter(site.port)
-        wait_until(lambda: len(prometheus.query("tidings_build_info")) == 2 and prometheus.query("tidings_sources"), 90)
+        wait_until(lambda: prometheus.settles_on("tidings_site_metrics_complete == 1"), 120)
 
         # A rate needs something to happen between two scrapes.
         providers.subscribe(site, providers.addresses(1))
         site.cli("campaign", "create", "--channel", "email", "--title", "T", "--body", "B", env=server.settings)
         site.cli("send", env=server.settings)
         voter.vote("https://courier.example/a")
-        assert cgi(site, "/healthz/jobs", variables(database_url=f"host={tmp_path}")).status == 503
         assert site.get("/feed").status == 200
-        wait_until(lambda: prometheus.query('ALERTS{alertname="TidingsErrorsLogged", alertstate="firing"}')
-                   and prometheus.query("tidings_likes_votes_total > 0"), 90)
+        assert cgi(site, "/healthz/jobs", variables(database_url=f"host={tmp_path}")).status == 503
+        wait_until(lambda: prometheus.settles_on('ALERTS{alertname="TidingsErrorsLogged", alertstate="firing"}',
+                                                 "tidings_likes_votes_total > 0"), 120)
 
         dashboard = json.loads((MONITORING / "dashboard.json").read_text())
         targets = [target for panel in dashboard["panels"] if panel["type"] != "row" for target in panel["targets"]]

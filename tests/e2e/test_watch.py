@@ -1,15 +1,20 @@
 """`tidings watch` tells the operator once, reminds rarely, and says when it is mended."""
 import email
 import email.policy
+import json
+import os
+import pathlib
+import signal
 import struct
 import time
 
 import pytest
 
 from conf.stack import CHECKOUT
+from tests.support.metrics import scrape
 from tests.support.providers import MailServer
 from tests.support.publisher import item, rss
-from tests.support.sources import add, poll, variables
+from tests.support.sources import add, poll, variables, wait_until
 from tests.support.web import cgi
 
 JOBS = ["poll high", "poll medium", "poll low", "ingest", "thumbs", "rank", "index", "prune", "send", "errands"]
@@ -198,3 +203,14 @@ def test_a_test_mail_reaches_each_address_or_says_why_not(operator):
                             ({"mail_url": ""}, "set mail.url")]:
         done = operator.run("--test", check=False, **settings)
         assert done.returncode == 1 and cause in done.stderr
+
+
+def test_run_keeps_a_watcher_and_counts_a_job_that_dies(site, operator):
+    runner = site.popen("run", env=operator.env | variables(watch_disks=CHECKOUT, watch_disk_percent=1))
+    wait_until(lambda: operator.server.mails, 120)
+    assert operator.take_mails()[0]["Subject"].startswith("[Tidings] The disk of")
+    first_job = pathlib.Path(f"/proc/{runner.pid}/task/{runner.pid}/children").read_text().split()[0]
+    os.kill(int(first_job), signal.SIGKILL)
+    assert any(json.loads(line)["event"].startswith("job ended") for line in runner.stderr)
+    runner.terminate()
+    assert runner.wait(60) == 0 and scrape(site)['job_log_lines_total{level="error"}'] == 1

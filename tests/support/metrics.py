@@ -29,6 +29,7 @@ class Prometheus(Server):
         super().__init__(site.private.state, f"prometheus-{self.port}", site.env)
         self.folder = site.state / self.name
         self.site_port = site.port
+        self.moment = {}
 
     def command(self):
         return [find_program("prometheus", "prometheus"), f"--config.file={self.folder}/prometheus.yml",
@@ -38,7 +39,7 @@ class Prometheus(Server):
         shutil.copytree(MONITORING, self.folder)
         shipped = (MONITORING / "prometheus.yml").read_text()
         (self.folder / "prometheus.yml").write_text(
-            shipped.replace('"127.0.0.1:80"', f'"{net.HOST}:{self.site_port}"').replace("15s", "1s"))
+            shipped.replace('"127.0.0.1:80"', f'"{net.HOST}:{self.site_port}"').replace("15s", "2s"))
         super().launch()
 
     def answers(self):
@@ -51,4 +52,13 @@ class Prometheus(Server):
 
     def query(self, expression):
         """A (labels, value) for each series."""
-        return [(found["metric"], float(found["value"][1])) for found in self.ask("query", query=expression)["result"]]
+        result = self.ask("query", query=expression, **self.moment)["result"]
+        return [(found["metric"], float(found["value"][1])) for found in result]
+
+    def settles_on(self, *expressions):
+        """Whether both jobs' last scrapes worked, and each expression finds something. Later queries are about that
+        moment, since on a busy machine any scrape may time out."""
+        self.moment = {}
+        for _, at in self.query("min(timestamp(up))"):
+            self.moment = {"time": at}
+        return bool(self.moment) and all(map(self.query, ("sum(up) == 2", *expressions)))
