@@ -15,7 +15,7 @@ static const struct counter_name counters[] = {
     { COUNT_PAGES_FROM_MEMCACHED,  "page_cache_total", { { "result", "memcached" } }, NULL },
     { COUNT_PAGES_STALE,           "page_cache_total", { { "result", "stale" } }, NULL },
     { COUNT_PAGES_MADE,            "page_cache_total", { { "result", "miss" } }, NULL },
-    { COUNT_READS_REDIS_REPLICA,   "feed_reads_total", { { "store", "redis_replica" } }, "Which store answered a read" },
+    { COUNT_READS_REDIS_REPLICA,   "feed_reads_total", { { "store", "redis_replica" } }, "Which store answered" },
     { COUNT_READS_REDIS,           "feed_reads_total", { { "store", "redis" } }, NULL },
     { COUNT_READS_REPLICA,         "feed_reads_total", { { "store", "replica" } }, NULL },
     { COUNT_READS_PRIMARY,         "feed_reads_total", { { "store", "primary" } }, NULL },

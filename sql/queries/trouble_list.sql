@@ -11,6 +11,7 @@ WITH seen AS (
 SELECT key, kind, words, state,
        state <> 'recent' AND (minor_may OR NOT is_minor)
        AND bool_or(state IN ('new', 'mended')
-                   OR (state = 'standing' AND told_at < now() - CASE WHEN is_minor THEN 30 ELSE 1 END * interval '1 day'))
+                   OR (state = 'standing'
+                       AND told_at < now() - CASE WHEN is_minor THEN interval '30 days' ELSE interval '1 day' END))
            OVER (PARTITION BY is_minor) AS is_due
 FROM seen, pace ORDER BY array_position('{disk,job,polls,source}', kind), key;

@@ -5,7 +5,8 @@ WITH found (key, kind, machine, words, severity, patience) AS (
     SELECT 'job ' || name, 'job', NULL,
            CASE WHEN NOT stopped THEN format('The job "%s" keeps failing: %s', name, problem)
                 WHEN seen_at IS NULL THEN format('The job "%s" has never run', name)
-                ELSE format('The job "%s" has not run since %s', name, to_char(seen_at, 'YYYY-MM-DD HH24:MI "UTC"')) END,
+                ELSE format('The job "%s" has not run since %s', name, to_char(seen_at, 'YYYY-MM-DD HH24:MI "UTC"'))
+           END,
            1 + stopped::integer, CASE WHEN stopped THEN interval '0' ELSE interval '10 minutes' END
     FROM job_silences($2, $3) WHERE stopped OR problem IS NOT NULL
     UNION ALL
@@ -19,7 +20,8 @@ WITH found (key, kind, machine, words, severity, patience) AS (
            interval '0'
     FROM (SELECT count(*) AS active,
                  count(*) FILTER (WHERE failures > 0 AND succeeded_at < now() - interval '1 hour') AS failing
-          FROM source WHERE state = 'active' AND kind <> 'webhook' AND succeeded_at > now() - interval '30 days') AS lately
+          FROM source WHERE state = 'active' AND kind <> 'webhook'
+                        AND succeeded_at > (SELECT max(succeeded_at) - interval '30 days' FROM source)) AS lately
     WHERE failing >= 3 AND 2 * failing > active
     UNION ALL
     SELECT 'source ' || id, 'source', NULL,

@@ -26,8 +26,8 @@ def events(text):
 
 
 def as_cgi(site, program, uri, env, method="GET", body=b""):
-    request = {"GATEWAY_INTERFACE": "CGI/1.1", "REQUEST_METHOD": method, "REQUEST_URI": uri, "REMOTE_ADDR": "192.0.2.77",
-               "CONTENT_LENGTH": len(body)}
+    request = {"GATEWAY_INTERFACE": "CGI/1.1", "REQUEST_METHOD": method, "REQUEST_URI": uri,
+               "REMOTE_ADDR": "192.0.2.77", "CONTENT_LENGTH": len(body)}
     done = subprocess.run([site.build / program], env=environment(site.env, request, env), input=body,
                           capture_output=True, timeout=60)
     return parse_cgi(done.stdout), done.stderr.decode()
@@ -95,8 +95,8 @@ def test_no_log_holds_a_secret(site, web, configure, tmp_path):
     lines = events(log.read_text())
     assert {"answered", "request failed", "sign-in refused", "polled", "messages were not taken", "job failed",
             "service does not answer"} <= {line["event"] for line in lines}
-    assert {line["program"] for line in lines if line["level"] == "error"} == {"tidings", "tidings.fcgi",
-                                                                                 "tidings-likes.fcgi"}
+    assert {line["program"] for line in lines if line["level"] == "error"} == {
+        "tidings", "tidings.fcgi", "tidings-likes.fcgi"}
     failed = [reply.headers["X-Request-Id"] for reply, _ in answers if reply.status >= 500]
     assert len(failed) >= 7 and set(failed) <= {line.get("request_id") for line in lines if line["level"] == "error"}
 

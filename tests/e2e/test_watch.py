@@ -70,7 +70,8 @@ def test_a_stopped_job_is_told_once_by_many_copies_then_daily_then_mended(site, 
               for number in range(4)]
     assert [(*copy.communicate(timeout=120), copy.returncode) for copy in copies] == [("", "", 0)] * 4
     mail, = operator.take_mails()
-    assert mail["Subject"].startswith('[Tidings] The job "rank" has not run since 20') and mail["To"] == "ops@example.org"
+    assert mail["Subject"].startswith('[Tidings] The job "rank" has not run since 20')
+    assert mail["To"] == "ops@example.org"
     assert "List-Unsubscribe" not in mail and "`tidings run`" in mail.get_body(("plain",)).get_content()
 
     operator.let_pass(DAY - 600)
@@ -148,7 +149,7 @@ def test_silent_sources_are_told_at_most_daily(site, web, operator):
 
 
 def test_a_disk_is_told_of_by_its_own_machine(site, operator, tmp_path):
-    site.sql("INSERT INTO trouble VALUES ('disk / on far', 'disk', 'far', 'Full', 1, now(), 1, now() - interval '9 days')")
+    site.sql("INSERT INTO trouble VALUES ('disk / on far', 'disk', 'far', 'Full', 1, now(), 1, '2000-01-01')")
     told = operator.hears(watch_disks=CHECKOUT, watch_disk_percent=1)
     assert f"The disk of {CHECKOUT} on " in told and "% full" in told and "Full" not in told
     assert operator.hears(watch_disks=CHECKOUT, watch_disk_percent=1) == ""
