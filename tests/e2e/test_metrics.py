@@ -196,6 +196,7 @@ def test_the_dashboard_and_the_alerts_fit_a_real_scrape(site, web, configure, re
     request.addfinalizer(lambda: site.likes_sql("DELETE FROM peer"))
     with running(Prometheus(site), Standby(site)) as (prometheus, standby), providers.MailServer() as server:
         configure(database_read_url=standby.url)
+        wait_until(lambda: site.get("/healthz").status == 200)  # if a scrape met the restart, lighttpd waits a moment
         assert wait_until(lambda: (figures := scrape(site))["replica_up"] and figures["replica_lag_bytes"] == 0)
         standby.query("SELECT pg_wal_replay_pause()")
         add(site, web.serve("/feed", rss([item("https://courier.example/a", "Ferry", at=time.time() - 60)])))
