@@ -6,8 +6,9 @@ const struct command *const job_commands[] = {
 };
 
 const struct command *const operator_commands[] = {
-    &command_init, &command_migrate, &command_status, &command_queue_failed, &command_queue_retry, &command_settings,
-    NULL,
+    &command_init,         &command_migrate,     &command_status,
+    &command_queue_failed, &command_queue_retry, &command_settings,
+    &command_backup,       &command_restore,     NULL,
 };
 
 const struct command *const file_commands[] = {

@@ -1,0 +1,4 @@
+-- Keeps migrations and restores away until the session ends, and lifts any limit on time.
+SET statement_timeout = 0;
+SET idle_in_transaction_session_timeout = 0;
+SELECT pg_advisory_lock_shared(1, 0);
