@@ -149,6 +149,12 @@ enum status dump_settle_likes(struct db *db, struct arena *arena, const char *si
     return st == ST_OK ? like_site_settle(db, arena, site) : st;
 }
 
+bool dump_expects_pictures(struct db *db, struct arena *arena)
+{
+    int64_t found = 0;
+    return db_number(db, arena, SQL_DUMP_HAS_PICTURES, DB_NO_ARGS, &found) != ST_OK || found;
+}
+
 enum status dump_square_pictures(struct db *db, struct arena *arena, const char *subfolder, struct text_list files,
                                  int64_t *lost, struct text_list *strays)
 {

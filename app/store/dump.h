@@ -48,6 +48,9 @@ enum status dump_complete(const struct dump *dump);
 enum status dump_settle_news(struct db *db, struct arena *arena, int64_t *campaigns_paused);
 enum status dump_settle_likes(struct db *db, struct arena *arena, const char *site);
 
+/* Whether pictures.folder should be there: the first picture makes it. True if that cannot be told. */
+bool dump_expects_pictures(struct db *db, struct arena *arena);
+
 /* Compares the files in one subfolder of the pictures with the database. Pictures that lack a file are queued to be
  * made again, and added to *lost. *strays are the files that it does not know. */
 enum status dump_square_pictures(struct db *db, struct arena *arena, const char *subfolder, struct text_list files,

@@ -6,9 +6,8 @@ const struct command *const job_commands[] = {
 };
 
 const struct command *const operator_commands[] = {
-    &command_init,         &command_migrate,     &command_status,
-    &command_queue_failed, &command_queue_retry, &command_settings,
-    &command_backup,       &command_restore,     NULL,
+    &command_init,     &command_migrate, &command_status, &command_queue_failed, &command_queue_retry,
+    &command_settings, &command_doctor,  &command_backup, &command_restore,      NULL,
 };
 
 const struct command *const file_commands[] = {

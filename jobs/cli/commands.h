@@ -29,6 +29,7 @@ extern const struct command command_drain;
 extern const struct command command_run;
 extern const struct command command_init;
 extern const struct command command_migrate;
+extern const struct command command_doctor;
 extern const struct command command_backup;
 extern const struct command command_restore;
 extern const struct command command_status;

@@ -50,8 +50,10 @@ static enum status write_archive(struct work *work, struct archive_writer *write
         st = tables_add(writer, &work->news, &totals->rows);
     if (st == ST_OK && work->likes.db)
         st = tables_add(writer, &work->likes, &totals->rows);
+    const bool has_files =
+        st == ST_OK && totals->manifest.has_pictures && dump_expects_pictures(work->news.db, work->arena);
     databases_close(&work->databases);
-    if (st == ST_OK && totals->manifest.has_pictures)
+    if (has_files)
         st = pictures_add(writer, settings->pictures.folder, &totals->picture_files);
     if (st == ST_OK)
         st = archive_finish(writer);

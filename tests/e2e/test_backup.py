@@ -51,6 +51,7 @@ def old(stack):
         set_up(site).sql("CREATE TABLE neighbour AS SELECT 'theirs' AS word")
         site.conf.write_text(site.conf.read_text() + "[limits]\nkeys = key-one-of-sixteen,\n  key-two-of-sixteen\n")
         site.held = furnish(site, web)
+        site.likes_sql("INSERT INTO peer VALUES ('far')")
         site.console = Visitor(site, "editor")
         site.served = observe(site, site.held)
         assert len(site.served["pictures"]) == 12 and len(site.served["subscribers"]) == 3 and site.served["found"]
@@ -113,6 +114,12 @@ def test_a_bad_file_is_refused_by_name_and_nothing_changes(old, tmp_path):
     assert "--no-likes" in old.refusal("restore", old.backup, "--force", env={"TIDINGS_LIKES_DATABASE": ""})
     assert "overrides likes.secret" in old.refusal("restore", old.backup, "--force",
                                                    env={"TIDINGS_LIKES_SECRET": "another of sixteen"})
+    as_superuser = old.stack.postgres.url + f"&dbname={old.role}"
+    old.stack.sql("CREATE SUBSCRIPTION likes_far__main CONNECTION '' PUBLICATION likes "
+                  "WITH (connect = false, slot_name = NONE)", url=as_superuser)
+    refusal = old.cli("restore", old.backup, "--force", check=False).stderr
+    old.stack.sql("DROP SUBSCRIPTION likes_far__main", url=as_superuser)
+    assert "likes unlink" in refusal
     assert not old.cli_json("restore", "--check", old.backup, env={"TIDINGS_CONF": "/nonexistent"})[0]["restored"]
     assert (contents(old), old.conf.read_bytes()) == before and not list(old.home.glob("*.partial-*"))
 
@@ -162,6 +169,8 @@ def test_a_folder_keeps_the_newest_and_a_pipe_takes_a_whole_one(old, tmp_path):
 
 
 def test_a_backup_is_of_one_moment_and_a_restore_is_all_or_nothing(new, web):
+    new.pictures.rmdir()  # as on a site that has had no picture yet
+    new.cli("backup", new.home / "first.tar")
     pictures.add(new, web, pictures.photo(1))
     new.cli("thumbs")
     new.sql("INSERT INTO tombstone SELECT gen_random_uuid() FROM generate_series(1, 70000)")  # more than one part
@@ -207,6 +216,7 @@ def test_a_running_site_with_caches_serves_the_backup_at_once(old, site, tmp_pat
     site.postgres.stop()  # so it is Redis that answers
     assert feed(site, region="GB", limit=2)["articles"][0]["title"] == old.served["feed"][0]["title"]
     site.postgres.start()
+    site.likes_sql("DELETE FROM peer")
 
 
 def test_what_root_restores_belongs_to_the_site(old, stack):

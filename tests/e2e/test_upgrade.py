@@ -66,7 +66,7 @@ def test_a_released_site_is_upgraded_in_turn_or_not_at_all_and_then_served(stack
             with site.connect() as backup, site.connect() as old_program:
                 backup.cursor().execute("SELECT pg_advisory_lock_shared(1, 0)")
                 old_program.cursor().execute("SELECT pg_advisory_lock_shared(1, %s)", (version,))
-                alive = f"SELECT FROM pg_stat_activity WHERE pid = {old_program.get_backend_pid()}"
+                alive = f"SELECT 1 FROM pg_stat_activity WHERE pid = {old_program.get_backend_pid()}"
                 racing = [subprocess.Popen(site.command("migrate", "--json"), env=site.env, stdout=subprocess.PIPE)
                           for _ in range(2)]
                 wait_until(lambda: stack.sql("SELECT count(*) FROM pg_locks WHERE NOT granted") == [(2,)], 60)
@@ -100,7 +100,8 @@ def later_release(site):
     try:
         for name, sql, kind in ("news", site.sql, 1), ("likes", site.likes_sql, 11):
             sql(LATER)
-            ours = "SELECT FROM pg_locks WHERE locktype = 'advisory' AND classid = %s AND objid > 0"
+            ours = "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND classid = %s AND objid > 0"
+            assert sql(ours, (kind,))
             sql(ending.replace("$2", "%(newest)s"), {"kind": kind, "newest": len(migrations(name))})
             assert wait_until(lambda: not sql(ours, (kind,)), 60)
         yield
