@@ -79,11 +79,17 @@ void db_close(struct db *db)
     free(db);
 }
 
+/* libpq gives a line for each host that it tried, and any may be the one that matters. Indented lines are hints. */
 static enum status lose_connection(struct db *db, const char *cause)
 {
-    struct span lines = span_of(cause);
-    const struct span first_line = span_cut(&lines, "\n");
-    status_record(ST_UNAVAILABLE, "PostgreSQL: %.*s", SPAN_ARG(first_line));
+    char joined[STATUS_CAUSE_SIZE];
+    struct buf text = buf_over(joined, sizeof joined);
+    for (struct span lines = span_of(cause); lines.len;) {
+        const struct span line = span_cut(&lines, "\n");
+        if (line.len && !span_starts(line, "\t"))
+            buf_printf(&text, "%s%.*s", text.len ? "; " : "", SPAN_ARG(line));
+    }
+    status_record(ST_UNAVAILABLE, "PostgreSQL: %.*s", (int)text.len, joined);
     disconnect(db);
     return ST_UNAVAILABLE;
 }
@@ -221,6 +227,33 @@ static enum status begin_session(struct db *db)
     return st == ST_OK ? refuse_newer_schema(db) : st;
 }
 
+/* What the URL says overrides what comes before it. */
+static PGconn *open_connection(const struct db *db)
+{
+    char seconds[24]; /* libpq counts whole ones, for each host in turn */
+    snprintf(seconds, sizeof seconds, "%d", (int)((db->options.connect_timeout_ms + 999) / 1000));
+    const struct {
+        const char *key, *value;
+    } settings[] = {
+        { "connect_timeout", seconds },
+        { "application_name", db->options.name },
+        /* A job waits as long as a statement takes. But a machine that has been silent for ten seconds is gone, and the
+         * kernel alone would take up to two hours to say so. session_setup.sql has the server do likewise. */
+        { "keepalives_idle", "4" },
+        { "keepalives_interval", "2" },
+        { "tcp_user_timeout", "10000" },
+        { "dbname", db->options.url },
+        { "client_encoding", "UTF8" },
+    };
+    const char *keys[COUNT_OF(settings) + 1] = { 0 };
+    const char *values[COUNT_OF(settings) + 1] = { 0 };
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        keys[i] = settings[i].key;
+        values[i] = settings[i].value;
+    }
+    return db->hurried ? PQconnectStartParams(keys, values, true) : PQconnectdbParams(keys, values, true);
+}
+
 enum status db_connect(struct db *db)
 {
     if (db->connection)
@@ -228,12 +261,7 @@ enum status db_connect(struct db *db)
     if (db->in_transaction)
         return status_fail(ST_UNAVAILABLE, "PostgreSQL: the connection was lost in a transaction");
 
-    /* libpq counts whole seconds, for each host in turn. What the URL says overrides what comes before it. */
-    char seconds[24];
-    snprintf(seconds, sizeof seconds, "%d", (int)((db->options.connect_timeout_ms + 999) / 1000));
-    const char *const keys[] = { "connect_timeout", "application_name", "dbname", "client_encoding", NULL };
-    const char *const values[] = { seconds, db->options.name, db->options.url, "UTF8", NULL };
-    db->connection = db->hurried ? PQconnectStartParams(keys, values, true) : PQconnectdbParams(keys, values, true);
+    db->connection = open_connection(db);
     if (db->hurried && finish_connecting(db) != ST_OK)
         return ST_UNAVAILABLE;
     if (PQstatus(db->connection) != CONNECTION_OK || PQsetnonblocking(db->connection, true) != 0)

@@ -8,3 +8,7 @@ SET timezone = 'UTC';
 SET client_connection_check_interval = '1s';
 -- A frozen process does not keep its locks for ever.
 SET idle_in_transaction_session_timeout = '60s';
+-- Nor does a machine that has died or been cut off, nor its leases and its share of max_connections.
+SET tcp_keepalives_idle = 4;
+SET tcp_keepalives_interval = 2;
+SET tcp_user_timeout = '10s';
