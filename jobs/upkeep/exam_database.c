@@ -15,7 +15,8 @@ static const char *mend_for_connection(const struct exam *exam, const char *sett
     static const struct {
         const char *sign, *mend;
     } mends[] = {
-        { "upgrade Tidings", "install the release that made the schema, or restore an older backup into an empty database named in" },
+        { "upgrade Tidings",
+          "install the release that made the schema, or restore an older backup into an empty database named in" },
         { "eer authentication", "run this as the site's user, or give a host and a password in" },
         { "password", "correct the user and password in" },
         { "pg_hba", "allow this machine in the server's pg_hba.conf, or correct" },

@@ -154,7 +154,8 @@ def test_a_backup_that_does_not_finish_leaves_nothing_that_looks_whole(old, tmp_
     with held_at(old, "task", "backup", tmp_path / "a.tar", "--force") as (process, _):
         process.kill()
     [partial] = tmp_path.glob("a.tar.partial-*")
-    assert (tmp_path / "a.tar").read_text() == "yesterday's" and "cut short" in old.refusal("restore", "--check", partial)
+    assert (tmp_path / "a.tar").read_text() == "yesterday's"
+    assert "cut short" in old.refusal("restore", "--check", partial)
 
 
 def test_a_folder_keeps_the_newest_and_a_pipe_takes_a_whole_one(old, tmp_path):
@@ -208,7 +209,8 @@ def test_a_running_site_with_caches_serves_the_backup_at_once(old, site, tmp_pat
     assert len(feed(site, region="GB")["articles"]) == 3 and counts(site.port, LIKED) == [2]
     (tmp_path / "tidings.conf").write_bytes(site.conf.read_bytes())
     with Bucket() as bucket:
-        site.cli("restore", old.backup, "--force", "--config", tmp_path / "tidings.conf", env=variables(**bucket.settings))
+        site.cli("restore", old.backup, "--force", "--config", tmp_path / "tidings.conf",
+                 env=variables(**bucket.settings))
         assert set(bucket.objects) == set(old.served["pictures"])
     assert [article["id"] for article in feed(site, region="GB")["articles"]] == [
         article["id"] for article in old.served["feed"]]

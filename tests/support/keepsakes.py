@@ -8,7 +8,8 @@ from tests.support.console import Visitor
 from tests.support.tenant import graphql
 
 LIKED = "https://courier.example/0"
-TITLES = ["Ferry runs through the winter", "Přívoz \\N pojede\ti v zimě", "فرودگاه \\. بسته شد", "Harbour \"board\" meets"]
+TITLES = ["Ferry runs through the winter", "Přívoz \\N pojede\ti v zimě", "فرودگاه \\. بسته شد",
+          "Harbour \"board\" meets"]
 STABLE = ("id", "title", "summary", "url", "published_at", "region", "categories")
 
 
