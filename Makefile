@@ -4,9 +4,10 @@
 # make lint        checks format, warnings, types and include directions
 # make bench       measures speed; ONLY=name picks some
 # make fuzz        fuzzes the parsers
+# make install     installs under PREFIX; `make deb` and `make bundle` make a package, and an archive for shared hosts
 # make clean       removes what was built, and leaves the stack's data
 #
-# All but the first install the packages that they lack. docs/development.md has the details.
+# Most install the packages that they lack. docs/development.md has the details.
 
 STATE = var
 PORT = 8080
@@ -53,7 +54,7 @@ bench:
 	@BUILD=$(BUILD) exec $(PYTHON) -m tests.bench $(ONLY)
 
 include conf/lint/lint.mk
--include conf/build/install.mk conf/build/cluster.mk
+include conf/build/install.mk conf/build/cluster.mk
 
 clean:
 	rm -rf $(BUILD)

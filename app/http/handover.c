@@ -14,9 +14,12 @@
 
 enum { CHECK_SECONDS = 30, MOST_ARGUMENTS = 32, EXIT_NOT_STARTED = 127 };
 
-/* The path by which we were started. After an upgrade, /proc/self/exe is still the old file. */
+/* The path by which we were started. After an upgrade, /proc/self/exe is still the old file. The bundle's
+ * launcher runs us through its own loader, and must be gone through again. */
 static const char *program_path(void)
 {
+    if (!getauxval(AT_BASE))
+        return program_invocation_name;
     return (const char *)getauxval(AT_EXECFN); /* NOLINT(performance-no-int-to-ptr) */
 }
 

@@ -3,6 +3,7 @@
 #
 #   packages.sh check PURPOSE...     fails, naming those that are missing
 #   packages.sh install PURPOSE...   installs them
+#   packages.sh list PURPOSE         names them all, one a line
 set -eu
 
 # Purpose; package, or its names in different releases; and how to tell that it is there, however it was installed.
@@ -85,13 +86,25 @@ bench  varnish                                command varnishd
 bench  curl                                   command curl
 bench  libxml2-utils                          command xmllint
 bench  libvips-tools                          command vipsthumbnail
+deb    build-essential                        file    /usr/share/build-essential/list
+deb    debhelper                              command dh
+bundle tzdata                                 file    /usr/share/zoneinfo/Europe/Prague
+bundle ca-certificates                        file    /usr/share/ca-certificates/mozilla
+roots  debootstrap                            command debootstrap
+roots  systemd-container                      command systemd-nspawn
+roots  lintian                                command lintian
+roots  man-db                                 command man
+roots  git                                    command git
+roots  python3-pytest                         python  pytest
+roots  python3-psycopg2                       python  psycopg2
+roots  python3-pil                            python  PIL
 fuzz   clang                                  command clang
 fuzz   libclang-rt-dev|clang                  file    /usr/lib/llvm-*/lib/clang/*/lib/linux/libclang_rt.fuzzer-*.a
 END
 }
 
 # These packages bring a system service of the same name, which the private stack has no use for.
-SERVICES="postgresql redis-server memcached lighttpd apache2 varnish"
+SERVICES="postgresql redis-server memcached lighttpd apache2 varnish haproxy prometheus"
 POLICY=/usr/sbin/policy-rc.d
 PATH=$PATH:/usr/sbin:/sbin
 
@@ -120,6 +133,10 @@ missing_for() {
         # shellcheck disable=SC2086 # signs is a list, and may hold patterns
         is_present "$kind" $signs || echo "$package"
     done | sort -u
+}
+
+purpose_names() {
+    packages | cut -d ' ' -f 1 | uniq | paste -s -d ' ' -
 }
 
 first_names() {
@@ -191,7 +208,7 @@ install() {
     fi
 }
 
-[ $# -ge 2 ] || fail "usage: $0 check|install PURPOSE..."
+[ $# -ge 2 ] || fail "usage: $0 check|install|list PURPOSE..."
 action=$1
 shift
 if [ "$action" = install-as-root ]; then
@@ -200,8 +217,12 @@ if [ "$action" = install-as-root ]; then
 fi
 purposes=$*
 for purpose; do
-    packages | grep -q "^$purpose " || fail "The purposes are build, run, test, lint, bench and fuzz, not $purpose."
+    packages | grep -q "^$purpose " || fail "The purposes are $(purpose_names), not $purpose."
 done
+if [ "$action" = list ]; then
+    packages | awk -v purpose="$1" '$1 == purpose { print $2 }'
+    exit
+fi
 
 # shellcheck disable=SC2046 # a list
 set -- $(missing_for "$@")
@@ -209,5 +230,5 @@ set -- $(missing_for "$@")
 case $action in
 check) fail "Missing packages: $(first_names "$@")" "To install them: sh conf/build/packages.sh install $purposes" ;;
 install) install "$@" ;;
-*) fail "usage: $0 check|install PURPOSE..." ;;
+*) fail "usage: $0 check|install|list PURPOSE..." ;;
 esac

@@ -27,7 +27,7 @@ lint-python:
 		$(call files_named,conf,*.py)
 
 lint-shell:
-	@shellcheck .ci/run $(call files_named,conf tests,*.sh)
+	@shellcheck .ci/run conf/debian/*.post* conf/web/tidings.cgi $(call files_named,conf tests,*.sh)
 
 lint-javascript: $(LINT_NPM)/installed
 	@NODE_PATH=$(LINT_NPM)/node_modules $(LINT_NPM)/node_modules/.bin/eslint --config conf/lint/eslint.config.cjs \

@@ -6,9 +6,9 @@ import subprocess
 
 import pytest
 
-from conf.stack import CHECKOUT, net
+from conf.stack import net
 from conf.stack.process import wait_until
-from tests.support import articles
+from tests.support import articles, docs
 from tests.support.load import Load
 from tests.support.stack import environment, http_request
 from tests.support.system import PICTURES, shell, write_settings
@@ -22,9 +22,7 @@ SOCKETS = {"tidings.fcgi": "/run/tidings/web.sock", "tidings-likes.fcgi": "/run/
 
 
 def examples(heading):
-    page = (CHECKOUT / "docs/web-servers.md").read_text()
-    section = re.split(r"\n##+ ", page.partition(f"# {heading}\n")[2])[0]
-    return re.findall(r"^```\w+\n(.*?)^```", section, re.MULTILINE | re.DOTALL)
+    return docs.examples("web-servers.md", heading)
 
 
 def curl(*arguments):
