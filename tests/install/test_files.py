@@ -1,4 +1,5 @@
 """What make install, make deb and make bundle give, looked at without running a site."""
+import json
 import re
 
 import pytest
@@ -53,8 +54,8 @@ def test_the_manual_has_every_command_option_and_setting(products):
         options = set(re.findall(r"^  (--[\w-]+)", run(tidings, *command.split(), "--help").stdout, re.MULTILINE))
         assert heading.startswith(command)
         assert set(re.findall(r"^ {7}(--[\w-]+)", text, re.MULTILINE)) == options - {"--json", "--help", "--config"}
-    keys = re.findall(r'"key": ?"([\w.]+)"', run(tidings, "settings", "--json", "--config", "/dev/null").stdout)
-    assert len(keys) > 80 and set(keys) == set(re.findall(r"^ {7}(\w+\.\w+)", page("man5/tidings.conf.5"), re.MULTILINE))
+    keys = json.loads(run(tidings, "settings", "--json", "--config", "/dev/null").stdout)
+    assert set(keys) == set(re.findall(r"^ {7}(\w+\.\w+)", page("man5/tidings.conf.5"), re.MULTILINE))
     assert "--listen SOCKET" in page("man8/tidings-likes.fcgi.8")
 
 

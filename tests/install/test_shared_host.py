@@ -54,7 +54,7 @@ def test_an_ordinary_user_gets_a_site(bootable, products, yard):
         machine.sh(add.replace("http://courier.example.org", publish(web)), "me")
         assert machine.out("stat -c %a tidings/tidings.conf", "me") == "600\n"
 
-        # The first start is killed outright while the publisher keeps it waiting, as a host might. The second is cron's.
+        # The first start is killed outright while the publisher keeps it waiting. The second is cron's.
         picture = web.replies["/ferry.jpg"]
         picture.gate = threading.Event()
         machine.sh(f"{line.split(None, 5)[5].strip()} >first 2>&1 &", "me")
