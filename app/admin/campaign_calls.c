@@ -40,6 +40,18 @@ enum status campaigns_get(struct call *call)
     return put_campaign(call, call->id);
 }
 
+enum status campaigns_audience(struct call *call)
+{
+    struct campaign campaign;
+    struct campaign_preview preview = { 0 };
+    enum status st = campaign_find(call->db, call->arena, call->id, &campaign);
+    if (st == ST_OK)
+        st = campaign_count_audience(call->db, call->arena, &campaign, &preview);
+    json_put_int(call->doc, call->out, "audience", preview.audience);
+    json_put_bool(call->doc, call->out, "estimated", preview.estimated);
+    return st;
+}
+
 enum status campaigns_progress(struct call *call)
 {
     struct db_rows rows;

@@ -122,6 +122,8 @@ enum status campaigns_prepare_one(struct screen *screen)
     const size_t length = points ? json_object_array_length(points) : 0;
     const int64_t total = json_int_at(doc->root, "total");
     screen->title = arena_strdup(arena, json_text_at(doc->root, "title"));
+    if (text_equal(json_text_at(doc->root, "state"), "proposed"))
+        return screen_ask(screen, "campaign_audience", screen->req->path_id, span_of(NULL));
     if (length < 2 || !total)
         return ST_OK;
     struct json_object *plot = json_put_object(doc, doc->root, "plot");

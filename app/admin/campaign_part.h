@@ -8,7 +8,7 @@ typedef enum status operation_run(struct call *call);
 typedef enum status page_prepare(struct screen *screen);
 
 /* campaign_calls.c */
-operation_run campaigns_list, campaigns_get, campaigns_progress, campaigns_dead_letters;
+operation_run campaigns_list, campaigns_get, campaigns_audience, campaigns_progress, campaigns_dead_letters;
 operation_run campaigns_create, campaigns_preview, campaigns_test, campaigns_send_one, campaigns_act;
 
 /* campaign_people.c */

@@ -51,6 +51,7 @@ static enum status prepare_front(struct screen *screen)
     enum status st = screen_ask(screen, "overview_get", 0, span_of(NULL));
     if (st == ST_OK)
         st = screen_ask(screen, "activity_get", 0, screen->req->query);
+    json_put_bool(&screen->doc, screen->doc.root, "may_approve", access_allows(&screen->req->member, ACCESS_CAMPAIGNS));
     struct json_object *periods = json_object_object_get(screen->doc.root, "periods");
     const bool daily = text_equal(json_text_at(screen->doc.root, "by"), "day");
     const char *note = daily ? "in 30 days" : "in 48 hours";
@@ -67,7 +68,7 @@ static enum status prepare_front(struct screen *screen)
 static const struct operation operations[] = {
     { "overview_get", HTTP_GET, "/api/overview", ACCESS_READ, "See how sources, queues and jobs are doing",
       .reply = "{publishers:int sources:{total:int high:int medium:int low:int dormant:int stopped:int failing:int"
-               " overdue:int} last_poll_at:time? articles_today:int tasks_waiting:int dead_letters:int"
+               " overdue:int} last_poll_at:time? articles_today:int proposed_alerts:int tasks_waiting:int dead_letters:int"
                " queues:[{name:text waiting:int delayed:int failed:int oldest_at:time?}]"
                " redis:[{deployment:text indexed_at:time outbox:int}] stopped_jobs:[text]"
                " jobs:[{name:text state:running|failing|stopped|never seen_at:time? problem:text?}]}",

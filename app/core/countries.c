@@ -59,6 +59,40 @@ const struct country countries[] = {
     { "VU", "Vanuatu" }, { "WF", "Wallis and Futuna" }, { "WS", "Samoa" }, { "XK", "Kosovo" }, { "YE", "Yemen" },
     { "YT", "Mayotte" }, { "ZA", "South Africa" }, { "ZM", "Zambia" }, { "ZW", "Zimbabwe" },
 };
+
+/* A name that would also be some other place's is made longer. */
+const struct country subdivisions[] = {
+    { "AU-ACT", "Australian Capital Territory" }, { "AU-NSW", "New South Wales" }, { "AU-NT", "Northern Territory" },
+    { "AU-QLD", "Queensland" }, { "AU-SA", "South Australia" }, { "AU-TAS", "Tasmania" },
+    { "AU-VIC", "Victoria (Australia)" }, { "AU-WA", "Western Australia" }, { "CA-AB", "Alberta" },
+    { "CA-BC", "British Columbia" }, { "CA-MB", "Manitoba" }, { "CA-NB", "New Brunswick" },
+    { "CA-NL", "Newfoundland and Labrador" }, { "CA-NS", "Nova Scotia" }, { "CA-NT", "Northwest Territories" },
+    { "CA-NU", "Nunavut" }, { "CA-ON", "Ontario" }, { "CA-PE", "Prince Edward Island" }, { "CA-QC", "Quebec" },
+    { "CA-SK", "Saskatchewan" }, { "CA-YT", "Yukon" }, { "CZ-10", "Praha" }, { "CZ-20", "Středočeský kraj" },
+    { "CZ-31", "Jihočeský kraj" }, { "CZ-32", "Plzeňský kraj" }, { "CZ-41", "Karlovarský kraj" },
+    { "CZ-42", "Ústecký kraj" }, { "CZ-51", "Liberecký kraj" }, { "CZ-52", "Královéhradecký kraj" },
+    { "CZ-53", "Pardubický kraj" }, { "CZ-63", "Kraj Vysočina" }, { "CZ-64", "Jihomoravský kraj" },
+    { "CZ-71", "Olomoucký kraj" }, { "CZ-72", "Zlínský kraj" }, { "CZ-80", "Moravskoslezský kraj" },
+    { "DE-BB", "Brandenburg" }, { "DE-BE", "Berlin" }, { "DE-BW", "Baden-Württemberg" }, { "DE-BY", "Bayern" },
+    { "DE-HB", "Bremen" }, { "DE-HE", "Hessen" }, { "DE-HH", "Hamburg" }, { "DE-MV", "Mecklenburg-Vorpommern" },
+    { "DE-NI", "Niedersachsen" }, { "DE-NW", "Nordrhein-Westfalen" }, { "DE-RP", "Rheinland-Pfalz" },
+    { "DE-SH", "Schleswig-Holstein" }, { "DE-SL", "Saarland" }, { "DE-SN", "Sachsen" }, { "DE-ST", "Sachsen-Anhalt" },
+    { "DE-TH", "Thüringen" }, { "GB-ENG", "England" }, { "GB-NIR", "Northern Ireland" }, { "GB-SCT", "Scotland" },
+    { "GB-WLS", "Wales" }, { "US-AK", "Alaska" }, { "US-AL", "Alabama" }, { "US-AR", "Arkansas" },
+    { "US-AZ", "Arizona" }, { "US-CA", "California" }, { "US-CO", "Colorado" }, { "US-CT", "Connecticut" },
+    { "US-DC", "District of Columbia" }, { "US-DE", "Delaware" }, { "US-FL", "Florida" }, { "US-GA", "Georgia (US)" },
+    { "US-HI", "Hawaii" }, { "US-IA", "Iowa" }, { "US-ID", "Idaho" }, { "US-IL", "Illinois" }, { "US-IN", "Indiana" },
+    { "US-KS", "Kansas" }, { "US-KY", "Kentucky" }, { "US-LA", "Louisiana" }, { "US-MA", "Massachusetts" },
+    { "US-MD", "Maryland" }, { "US-ME", "Maine" }, { "US-MI", "Michigan" }, { "US-MN", "Minnesota" },
+    { "US-MO", "Missouri" }, { "US-MS", "Mississippi" }, { "US-MT", "Montana" }, { "US-NC", "North Carolina" },
+    { "US-ND", "North Dakota" }, { "US-NE", "Nebraska" }, { "US-NH", "New Hampshire" }, { "US-NJ", "New Jersey" },
+    { "US-NM", "New Mexico" }, { "US-NV", "Nevada" }, { "US-NY", "New York" }, { "US-OH", "Ohio" },
+    { "US-OK", "Oklahoma" }, { "US-OR", "Oregon" }, { "US-PA", "Pennsylvania" }, { "US-RI", "Rhode Island" },
+    { "US-SC", "South Carolina" }, { "US-SD", "South Dakota" }, { "US-TN", "Tennessee" }, { "US-TX", "Texas" },
+    { "US-UT", "Utah" }, { "US-VA", "Virginia" }, { "US-VT", "Vermont" }, { "US-WA", "Washington State" },
+    { "US-WI", "Wisconsin" }, { "US-WV", "West Virginia" }, { "US-WY", "Wyoming" },
+};
 /* clang-format on */
 
 const size_t country_count = sizeof countries / sizeof countries[0];
+const size_t subdivision_count = sizeof subdivisions / sizeof subdivisions[0];

@@ -5,11 +5,15 @@
 #include <stddef.h>
 
 struct country {
-    char code[3];
+    char code[7];
     const char *name;
 };
 
 extern const struct country countries[];
 extern const size_t country_count;
+
+/* From ISO 3166-2, for Australia, Canada, Czechia, Germany, the UK and the US. In order of code. */
+extern const struct country subdivisions[];
+extern const size_t subdivision_count;
 
 #endif

@@ -19,6 +19,9 @@ enum {
     FIELDS_MAX = 100,
 };
 
+/* The field that says in which language our own words go to someone, as a tag such as "cs". */
+#define FIELD_LANGUAGE "language"
+
 struct notice {
     const char *title;
     const char *body;

@@ -23,6 +23,11 @@ static const struct country *find_country(const char *code)
     return bsearch(code, countries, country_count, sizeof countries[0], compare_code);
 }
 
+static int compare_whole_code(const void *code, const void *subdivision)
+{
+    return strcmp(code, ((const struct country *)subdivision)->code);
+}
+
 static bool read_code(struct span text, struct region *out)
 {
     if (text.len < 2 || text.len == 3 || text.len >= sizeof out->code)
@@ -62,6 +67,7 @@ static struct span code_for_name(struct span name, const struct country *table, 
 enum status region_parse_name(struct span text, struct region *out)
 {
     text = code_for_name(span_trim(text), countries, country_count);
+    text = code_for_name(text, subdivisions, subdivision_count);
     return region_parse(code_for_name(text, other_names, COUNT_OF(other_names)), out);
 }
 
@@ -70,8 +76,18 @@ bool region_is_all(struct region region)
     return text_equal(region.code, "all");
 }
 
+const char *region_subdivision_name(struct region region)
+{
+    const struct country *found =
+        bsearch(region.code, subdivisions, subdivision_count, sizeof subdivisions[0], compare_whole_code);
+    return found ? found->name : NULL;
+}
+
 const char *region_name(struct arena *arena, struct region region)
 {
+    const char *own = region_subdivision_name(region);
+    if (own)
+        return own;
     const struct country *country = find_country(region.code);
     if (!country)
         return "All regions";

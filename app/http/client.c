@@ -61,10 +61,11 @@ bool client_is_automatic(const struct gateway *gateway)
     /* A robot's name nearly always has one of these, or the address of a page about it. */
     static const char *const robots[] = { "bot",         "crawl",     "spider",  "slurp",   "preview",
                                           "externalhit", "whatsapp/", "http://", "https://" };
-    static const char *const phones[] = { "cubot" };
+    /* A make of phone, and what fetches a mail's pictures when a person opens it. */
+    static const char *const people[] = { "cubot", "yahoomailproxy" };
     for (size_t i = 0; i < COUNT_OF(purpose_headers); i++)
         if (mentions_any(gateway_variable(gateway, purpose_headers[i]), purposes, COUNT_OF(purposes)))
             return true;
     const char *agent = gateway_variable(gateway, "HTTP_USER_AGENT");
-    return mentions_any(agent, robots, COUNT_OF(robots)) && !mentions_any(agent, phones, COUNT_OF(phones));
+    return mentions_any(agent, robots, COUNT_OF(robots)) && !mentions_any(agent, people, COUNT_OF(people));
 }

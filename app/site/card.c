@@ -109,7 +109,8 @@ static struct safe_html tools_of(const struct page *page, const struct card *car
     const char *topic = telling_category(article, NULL);
     const char *other_topic = telling_category(article, page->selection.view.category);
     const bool saved = page->profile && choices_has_id(page->profile->saved, article->id);
-    const bool is_covered = card->story ? card->story->article_count > 1 : article->story_id != article->id;
+    const bool is_covered =
+        card->is_covered || (card->story ? card->story->article_count > 1 : article->story_id != article->id);
     const int64_t outlets = card->story ? card->story->publisher_count : 0;
     const bool is_on_story = span_starts(span_of(page->path), "/story/");
 

@@ -11,6 +11,7 @@ struct card {
     const char *note;              /* why it is here, or NULL */
     const struct safe_html *below; /* or NULL */
     bool is_large;
+    bool is_covered; /* by other articles too, though `story` is not at hand */
 };
 
 void card_add(struct safe_html *cards, const struct page *page, const struct card *card);

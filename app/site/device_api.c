@@ -43,6 +43,8 @@ static enum status enrol(const struct request *req, struct json_object *body, in
         st = find_earlier(req, admission_member(body, "replaces"), &signup.address, &earlier);
     if (st != ST_OK)
         return st;
+    const char *known = field_find(earlier.fields, span_of(FIELD_LANGUAGE));
+    signup.language = known ? known : visitor_language(req)->language;
     signup.preferences = earlier.preferences;
     st = wishes_read_json(req, body, &signup.preferences);
     return st == ST_OK ? signup_register(req->stores->primary, req->arena, &signup, earlier.id, id) : st;

@@ -9,7 +9,10 @@
 #include "app/site/menu.h"
 #include "app/site/site.h"
 
-enum { LONGEST_PATH = 512 };
+enum {
+    LONGEST_PATH = 512,
+    LONGEST_SHORT_NAME = 7, /* bytes that fit a phone's masthead in large type */
+};
 
 static struct page anonymous_page(struct request *req, const char *path)
 {
@@ -125,6 +128,7 @@ enum status page_render(struct page *page)
         slot_url("home", page_view_link(page, "/", (struct view){ .region = page->selection.view.region })),
         slot_url("logo", page->look->logo_tag ? page_link(page, "/logo?%s", page->look->logo_tag) : NULL),
         slot_text("site_name", page->look->name),
+        slot_flag("long_name", span_of(page->look->name).len > LONGEST_SHORT_NAME),
         slot_text("typed", page->typed),
         slot_html("regions", &regions),
         slot_html("navigation", &navigation),

@@ -148,7 +148,7 @@ enum status action_sign_up(struct request *req)
     if (st != ST_OK)
         return st;
 
-    struct signup signup = { .preferences = PREFERENCES_DEFAULT };
+    struct signup signup = { .preferences = PREFERENCES_DEFAULT, .language = page.words->language };
     st = read_signup(req, form, &signup);
     if (st == ST_INVALID)
         return refuse(&page, form, &signup.preferences);

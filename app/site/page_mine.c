@@ -41,10 +41,10 @@ static enum status add_mix(struct page *page, const void *context)
         .empty = "empty_view",
     };
     for (size_t i = 0; i < mix.listing.articles.count; i++)
-        card_add(
-            &list.cards, page,
-            &(struct card){ &mix.listing.articles.items[i],
-                            .note = page->profile ? mix_explain(req->arena, page->words, &mix.reasons[i]) : NULL });
+        card_add(&list.cards, page,
+                 &(struct card){ &mix.listing.articles.items[i],
+                                 .note = page->profile ? mix_explain(req->arena, page->words, &mix.reasons[i]) : NULL,
+                                 .is_covered = page->profile && text_equal(mix.reasons[i].kind, "breaking") });
     if (page->profile)
         safe_html_add(&manage, TEMPLATE_MANAGE_HTML, SLOTS(slot_url("settings", page_link(page, "/my/settings"))));
     if (is_busy || page->profile_is_out)

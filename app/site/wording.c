@@ -16,7 +16,7 @@ const char *wording_region(struct arena *arena, const struct catalogue *words, s
     struct span subdivision = span_of(region.code);
     const struct span country = span_cut(&subdivision, "-");
     const char *name = catalogue_find(words, span_of(arena_printf(arena, "region_%.*s", SPAN_ARG(country))));
-    if (!name)
+    if (!name || region_subdivision_name(region))
         return region_name(arena, region);
     return subdivision.len ? arena_printf(arena, "%s (%.*s)", name, SPAN_ARG(subdivision)) : name;
 }

@@ -20,10 +20,11 @@ enum status batch_survey(struct db *db, struct arena *arena, struct text_list qu
     return arena_status(arena);
 }
 
-enum status batch_load(struct db *db, struct arena *arena, int64_t id, struct batch *out)
+enum status batch_load(struct db *db, struct arena *arena, const struct settings *settings, int64_t id,
+                       struct batch *out)
 {
     struct db_row row;
-    const enum status st = db_one(db, arena, SQL_BATCH_LOAD, DB_ARGS(db_int(id)), &row);
+    const enum status st = db_one(db, arena, SQL_BATCH_LOAD, DB_ARGS(db_int(id), db_text(settings->site.name)), &row);
     if (st != ST_OK)
         return st;
     *out = (struct batch){
@@ -35,6 +36,7 @@ enum status batch_load(struct db *db, struct arena *arena, int64_t id, struct ba
         .at_most_once = row_bool(&row, "at_most_once"),
         .notice = { row_text(&row, "title"), row_text(&row, "body"), row_text(&row, "url") },
         .expires_at = row_time(&row, "expires_at"),
+        .site_name = row_text(&row, "site_name"),
     };
     return arena_status(arena);
 }

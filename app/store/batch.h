@@ -26,9 +26,11 @@ struct batch {
     bool at_most_once;
     struct notice notice;
     unix_time expires_at;
+    const char *site_name; /* as readers see it now */
 };
 
-enum status batch_load(struct db *db, struct arena *arena, int64_t id, struct batch *out);
+enum status batch_load(struct db *db, struct arena *arena, const struct settings *settings, int64_t id,
+                       struct batch *out);
 
 enum course { COURSE_GO, COURSE_PAUSED, COURSE_OVER };
 

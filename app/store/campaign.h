@@ -99,6 +99,10 @@ struct campaign {
 
 enum status campaign_find(struct db *db, struct arena *arena, int64_t id, struct campaign *out);
 
+/* Fills in only `audience` and `estimated`, as they would be if it started now. */
+enum status campaign_count_audience(struct db *db, struct arena *arena, const struct campaign *campaign,
+                                    struct campaign_preview *out);
+
 /* Newest first, from below `before_id` if that is not 0. Only campaigns and alerts, unless `every_kind`. */
 enum status campaign_list(struct db *db, struct arena *arena, int64_t before_id, size_t most, bool every_kind,
                           const struct campaign **out, size_t *count);

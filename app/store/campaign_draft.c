@@ -163,6 +163,17 @@ static enum status count_audience(struct db *db, struct arena *arena, const stru
     return id ? subscriber_find(db, arena, id, (struct fingerprint){ { 0 } }, first) : ST_OK;
 }
 
+enum status campaign_count_audience(struct db *db, struct arena *arena, const struct campaign *campaign,
+                                    struct campaign_preview *out)
+{
+    const struct campaign_draft draft = { .kind = campaign->kind,
+                                          .channel = campaign->channel,
+                                          .audience = campaign->audience,
+                                          .subscriber_id = campaign->subscriber_id };
+    *out = (struct campaign_preview){ 0 };
+    return count_audience(db, arena, &draft, out, &(struct subscriber){ 0 });
+}
+
 enum status campaign_preview(struct db *db, struct arena *arena, const struct settings *settings,
                              const struct campaign_draft *draft, struct campaign_preview *out)
 {

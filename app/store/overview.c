@@ -33,6 +33,7 @@ enum status overview_load(struct db *db, struct arena *arena, struct overview *o
         .overdue = row_int(&row, "overdue"),
         .last_poll_at = row_time(&row, "last_poll_at"),
         .articles_today = row_int(&row, "articles_today"),
+        .proposed_alerts = row_int(&row, "proposed_alerts"),
     };
     for (enum tier tier = TIER_HIGH; tier <= TIER_DORMANT; tier++)
         out->active[tier] = row_int(&row, tier_name(tier));
@@ -54,6 +55,7 @@ void overview_put(struct json_doc *doc, struct arena *arena, const struct overvi
     json_put_int(doc, sources, "overdue", overview->overdue);
     json_put_time(doc, doc->root, "last_poll_at", overview->last_poll_at);
     json_put_int(doc, doc->root, "articles_today", overview->articles_today);
+    json_put_int(doc, doc->root, "proposed_alerts", overview->proposed_alerts);
     struct json_object *queues = json_put_array(doc, doc->root, "queues");
     for (size_t i = 0; i < overview->queue_count; i++) {
         struct json_object *object = json_put_object(doc, queues, NULL);

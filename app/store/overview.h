@@ -21,6 +21,7 @@ struct overview {
     int64_t overdue; /* due for ten minutes or more */
     unix_time last_poll_at;
     int64_t articles_today; /* published in the last 24 hours */
+    int64_t proposed_alerts;
     const struct deployment_overview *deployments;
     size_t deployment_count;
     const struct queue_depth *queues;

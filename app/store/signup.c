@@ -24,11 +24,12 @@ static struct fingerprint inbox_key(struct arena *arena, const char *address)
 static enum status choose(const struct work *work)
 {
     const struct preferences *chosen = &work->signup->preferences;
+    const char *language = field_make(work->arena, FIELD_LANGUAGE, span_of(work->signup->language));
     return db_run(work->db, work->arena, SQL_SIGNUP_CHOOSE,
                   DB_ARGS(db_int(work->id), db_texts(work->arena, chosen->regions),
                           db_texts(work->arena, chosen->topics), db_text(chosen->timezone), db_bool(chosen->alerts),
                           db_bool(chosen->tracked), db_int(chosen->quiet_from), db_int(chosen->quiet_to),
-                          db_int(chosen->daily_cap), db_int(chosen->digest_hour)));
+                          db_int(chosen->daily_cap), db_int(chosen->digest_hour), db_text(language)));
 }
 
 static enum status ask(void *context)
@@ -90,7 +91,7 @@ static enum status confirm(void *context)
 
 enum status signup_confirm(struct db *db, struct arena *arena, const struct subscriber *subscriber)
 {
-    const struct signup signup = { subscriber->address, subscriber->preferences };
+    const struct signup signup = { subscriber->address, subscriber->preferences, NULL };
     return db_transaction(db, confirm, &(struct work){ db, arena, &signup, .id = subscriber->id });
 }
 
@@ -127,6 +128,6 @@ static enum status answer(void *context)
 
 enum status signup_choose(struct db *db, struct arena *arena, const struct subscriber *subscriber)
 {
-    const struct signup signup = { subscriber->address, subscriber->preferences };
+    const struct signup signup = { subscriber->address, subscriber->preferences, NULL };
     return db_transaction(db, answer, &(struct work){ db, arena, &signup, .id = subscriber->id });
 }

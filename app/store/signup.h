@@ -7,6 +7,7 @@
 struct signup {
     struct subscriber_address address;
     struct preferences preferences;
+    const char *language; /* for FIELD_LANGUAGE; NULL leaves that as it is */
 };
 
 struct signup_letters {

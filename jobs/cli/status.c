@@ -47,6 +47,8 @@ static enum status status(struct cli *cli)
     printf("Overdue     %" PRId64 "%s\n", overview.overdue, overview.overdue ? " (is the poller running?)" : "");
     printf("Last poll   %s\n", last_poll ? last_poll : "never");
     printf("Articles    %" PRId64 " in the last 24 hours\n", overview.articles_today);
+    if (overview.proposed_alerts)
+        printf("Alerts      %" PRId64 " to approve (see: tidings campaign list)\n", overview.proposed_alerts);
     for (const struct queue_depth *queue = overview.queues; queue < overview.queues + overview.queue_count; queue++) {
         const bool stuck = queue->oldest_at != TIME_NONE && queue->oldest_at < clock_now() - 10 * MINUTE;
         printf("Queue       %s: %" PRId64 " waiting%s, %" PRId64 " put off, %" PRId64 " failed%s\n", queue->name,

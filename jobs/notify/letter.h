@@ -7,6 +7,7 @@
 
 #include <stdatomic.h>
 
+#include "app/core/catalogue.h"
 #include "app/core/ticket.h"
 #include "app/store/batch.h"
 
@@ -36,6 +37,7 @@ struct letter {
     size_t place; /* in its batch */
     const struct recipient *to;
     struct ticket id;
+    const struct catalogue *words;    /* in their language */
     struct notice notice;             /* filled in */
     const struct headline *headlines; /* of a digest */
     size_t headline_count;

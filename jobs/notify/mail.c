@@ -56,6 +56,16 @@ static void add_headers(struct buf *out, const struct stationery *stationery, co
         buf_printf(out, "X-SMTPAPI: {\"unique_args\":{\"tidings_id\":\"%s\"}}\r\n", letter->id.text);
 }
 
+static const char *phrase(const struct draft *draft, const char *key)
+{
+    return catalogue_text(draft->letter->words, key);
+}
+
+static const char *footer_of(const struct draft *draft)
+{
+    return draft->settings->mail.footer ? draft->settings->mail.footer : draft->stretch->batch->site_name;
+}
+
 /* Its links lead straight to their targets: it is what the wary read. */
 static void write_text(struct buf *out, const struct draft *draft)
 {
@@ -66,9 +76,9 @@ static void write_text(struct buf *out, const struct draft *draft)
         buf_printf(out, "%s%s", out->len ? "\n\n" : "", notice->url);
     buf_add_text(out, "\n\n--\n");
     if (!draft->is_confirmation)
-        buf_printf(out, "Choose what you get: %s" PATH_PREFERENCES "%s\nUnsubscribe: %s" PATH_UNSUBSCRIBE "%s\n", site,
-                   draft->subscriber.text, site, draft->subscriber.text);
-    buf_printf(out, "%s\n", draft->settings->mail.footer ? draft->settings->mail.footer : draft->settings->site.name);
+        buf_printf(out, "%s: %s" PATH_PREFERENCES "%s\n%s: %s" PATH_UNSUBSCRIBE "%s\n", phrase(draft, "alerts_choose"),
+                   site, draft->subscriber.text, phrase(draft, "alerts_leave_button"), site, draft->subscriber.text);
+    buf_printf(out, "%s\n", footer_of(draft));
 }
 
 /* For text, and for a value in double quotes. */
@@ -105,11 +115,20 @@ static void add_own_address(struct buf *out, const struct draft *draft, const ch
     buf_add_text(out, ticket->text);
 }
 
+static void add_own_link(struct buf *out, const struct draft *draft, const char *path, const char *key)
+{
+    buf_add_text(out, "<a href=\"");
+    add_own_address(out, draft, path, &draft->subscriber);
+    buf_add_text(out, "\">");
+    add_escaped(out, phrase(draft, key));
+    buf_add_text(out, "</a>");
+}
+
 static void add_content(struct buf *out, const struct draft *draft)
 {
     const struct letter *letter = draft->letter;
     for (size_t i = 0; i < letter->headline_count; i++) {
-        buf_add_text(out, "<p>");
+        buf_add_text(out, "<p dir=\"auto\">");
         add_link(out, draft, letter->headlines[i].url, letter->headlines[i].title);
         buf_add_text(out, "<br><small>");
         add_escaped(out, letter->headlines[i].publisher);
@@ -121,30 +140,29 @@ static void add_content(struct buf *out, const struct draft *draft)
         buf_add_text(out, "</p>\n");
     }
     if (letter->notice.url) {
-        const char *words = !draft->is_confirmation ? "Read more" : letter->to->active ? "Your choices" : "Confirm";
-        buf_add_text(out, "<p><b>");
-        add_link(out, draft, letter->notice.url, words);
+        const char *next_step = letter->to->active ? "alerts_choose" : "alerts_confirm_button";
+        buf_add_text(out, "<p dir=\"auto\"><b>");
+        add_link(out, draft, letter->notice.url,
+                 phrase(draft, draft->is_confirmation ? next_step : "alerts_read_more"));
         buf_add_text(out, "</b></p>\n");
     }
 }
 
 static void write_html(struct buf *out, const struct draft *draft)
 {
-    const struct settings *settings = draft->settings;
     buf_add_text(out, "<!doctype html>\n<meta name=\"viewport\" content=\"width=device-width\">\n"
                       "<div style=\"max-width:36em;margin:auto;font:16px/1.5 sans-serif\">\n<h2 dir=\"auto\">");
     add_escaped(out, draft->letter->notice.title);
     buf_add_text(out, "</h2>\n");
     add_content(out, draft);
-    buf_add_text(out, "<hr><p><small>");
+    buf_add_text(out, "<hr><p dir=\"auto\"><small>");
     if (!draft->is_confirmation) {
-        buf_add_text(out, "<a href=\"");
-        add_own_address(out, draft, PATH_PREFERENCES, &draft->subscriber);
-        buf_add_text(out, "\">Choose what you get</a> | <a href=\"");
-        add_own_address(out, draft, PATH_UNSUBSCRIBE, &draft->subscriber);
-        buf_add_text(out, "\">Unsubscribe</a><br>\n");
+        add_own_link(out, draft, PATH_PREFERENCES, "alerts_choose");
+        buf_add_text(out, " | ");
+        add_own_link(out, draft, PATH_UNSUBSCRIBE, "alerts_leave_button");
+        buf_add_text(out, "<br>\n");
     }
-    add_escaped(out, settings->mail.footer ? settings->mail.footer : settings->site.name);
+    add_escaped(out, footer_of(draft));
     buf_add_text(out, "</small></p>\n");
     if (draft->letter->tracked) {
         buf_add_text(out, "<img src=\"");

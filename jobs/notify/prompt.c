@@ -107,11 +107,9 @@ enum status prompt_alerts(struct db *db, struct arena *arena, const struct setti
 
 enum status prompt_digests(struct db *db, struct arena *arena, const struct settings *settings)
 {
-    const char *name = as_plain_words(arena, settings->site.name, LONGEST_TITLE);
     struct campaign_draft draft = {
         .kind = CAMPAIGN_DIGEST,
-        .notice = { arena_printf(arena, "%s: today's top stories", span_of(name).data), "",
-                    arena_printf(arena, "%s/", settings->site.url) },
+        .notice = { "Daily digest", "", arena_printf(arena, "%s/", settings->site.url) }, /* each gets their own text */
         .lifetime = DIGEST_LIFETIME,
     };
     for (int channel = 0; channel < CHANNEL_COUNT; channel++) {

@@ -51,7 +51,8 @@ void round_lose(struct round *round)
 
 static enum status load(struct round *round)
 {
-    const enum status st = batch_load(round->route->db, &round->arena, round->task.id, &round->batch);
+    const enum status st =
+        batch_load(round->route->db, &round->arena, round->route->settings, round->task.id, &round->batch);
     for (size_t place = 0; st == ST_OK && place < round->batch.marks.len; place++) {
         round->places[place].fate = (uint8_t)mark_fate((uint8_t)round->batch.marks.data[place]);
         if (round->places[place].fate == FATE_FLYING)

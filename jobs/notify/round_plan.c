@@ -149,6 +149,8 @@ static enum status write_letter(struct round *round, struct letter *letter)
     const struct batch *batch = &round->batch;
     const struct recipient *to = letter->to;
     letter->id = ticket_make(route->secret, TICKET_MESSAGE, message_number(batch->id, letter->place));
+    const struct catalogue *theirs = catalogue_for(span_of(field_find(to->fields, span_of(FIELD_LANGUAGE))));
+    letter->words = theirs ? theirs : catalogue_for_site(route->settings);
     letter->tracked = route->settings->notify.tracking && to->tracked && batch->kind != CAMPAIGN_CONFIRMATION;
     letter->notice =
         notice_fill(&round->scratch, &batch->notice, to->fields, channel_is_push(route->channel) ? NULL : to->address);
@@ -156,10 +158,11 @@ static enum status write_letter(struct round *round, struct letter *letter)
         letter->notice.url = confirmation_link(round, to);
     if (batch->kind != CAMPAIGN_DIGEST)
         return arena_status(&round->scratch);
+    letter->notice.title = catalogue_fill(&round->scratch, letter->words, "alerts_digest_title", batch->site_name);
     const enum status st = digest_fill(route->db, route->settings, &round->views, route->channel, letter);
     if (st == ST_OK && !letter->headline_count)
         round_set_fate(round, letter->place, FATE_SKIPPED);
-    return st;
+    return st == ST_OK ? arena_status(&round->scratch) : st;
 }
 
 enum status round_plan(struct round *round)

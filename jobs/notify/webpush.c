@@ -104,6 +104,8 @@ static void read_answer(void *unused, const struct parcel *parcel, const struct 
     struct outcome outcome = answer_outcome(answer, NULL);
     if (answer->code == 404 || answer->code == 410)
         outcome.verdict = VERDICT_NO_SUCH_ADDRESS;
+    else if (answer->code == 406) /* how Microsoft's service, behind Edge, says 429 */
+        outcome.verdict = VERDICT_THROTTLED;
     else if (answer->code == 401 || answer->code == 403)
         outcome = outcome_of(VERDICT_REFUSED,
                              "HTTP %d: the subscription is for another key, or push.contact is refused", answer->code);

@@ -1,9 +1,10 @@
--- Counts the last two hours afresh and, once in a quarter of an hour, the last two days. What a source had published
--- before it was added says nothing of our speed, so it is left out of the delay.
+-- Counts the last two hours afresh and, once in a quarter of an hour, the last two days; those also while a new
+-- source brings its older articles. These say nothing of our speed, so they are left out of the delay.
 WITH span AS (
     SELECT date_trunc('hour', now())
            - CASE WHEN EXISTS (SELECT FROM activity_hour WHERE hour = date_trunc('hour', now()) - interval '24 hours'
                                                            AND counted_at > now() - interval '15 minutes')
+                       AND NOT EXISTS (SELECT FROM source WHERE created_at > now() - interval '15 minutes')
                   THEN interval '1 hour' ELSE interval '48 hours' END AS first
 ), published AS (
     SELECT date_trunc('hour', published_at) AS hour, count(*) AS articles,

@@ -208,19 +208,19 @@ def test_a_job_that_stops_is_noticed(site, api):
 
 
 def test_activity_counts_articles_clicks_and_delay(site, web, api):
+    site.cli("errands")
     courier(site, web)
     site.sql("UPDATE article SET published_at = date_trunc('hour', now()) - interval '3 hours'")
     site.sql("UPDATE article SET first_seen_at = published_at + interval '90 seconds'")
     site.sql("INSERT INTO click_hour SELECT id, published_at, 4 FROM article")
 
     def counted(by):
-        site.sql("DELETE FROM activity_hour")
         site.cli("errands")
         periods = api.get("/api/activity", by=by)["periods"]
         return len(periods), [(each["articles"], each["clicks"], each["delay_seconds"]) for each in periods
                               if each["articles"]]
     assert counted("hour") == (48, [(2, 8, None)])  # they were out before their source was added
-    site.sql("UPDATE source SET created_at = now() - interval '1 day'")
+    site.sql("UPDATE source SET created_at = now() - interval '1 day'; DELETE FROM activity_hour")
     assert (counted("hour"), counted("day")) == ((48, [(2, 8, 90)]), (30, [(2, 8, 90)]))
 
 

@@ -156,11 +156,13 @@ def test_taste_follows_reading_and_then_a_change_of_it(site, news, reader):
 def test_breaking_news_comes_first(site, reader):
     stories.cover(site, stories.FERRY[:2], 20)
     stories.publish(site, [("Cook", stories.unrelated(n), 0, {"categories": ["food"]}) for n in range(9)])
-    stories.publish(site, [("Third", stories.FERRY[2], 1)])
+    stories.publish(site, [("Third", stories.FERRY[3], 1)])
     story, = [story for story in stories.page(site)["stories"] if story["breaking"]]
     reader.do("follow", topic="food")
     first = reader.for_you()["articles"][0]
     assert first["reason"]["kind"] == "breaking" and first["story_id"] == story["id"]
+    assert first["id"] == story["id"]  # so the article alone does not say that it has company
+    assert f'href="/story/{story["id"]}"' in reader.request("/my/news?region=all").text
 
 
 def test_it_falls_back_and_says_so(site, news, reader):

@@ -90,8 +90,7 @@ def test_region_and_category_links_keep_each_other(site, browser):
                              for region, category in [("GB", "sports"), ("GB", "world"), ("US-VT", "sports"),
                                                       ("US", "food"), ("DE", "arts")]])
     browser.get(site.url + "/latest?region=all")
-    assert texts(browser, ".regions a") == ["All regions", "Germany", "United Kingdom", "United States",
-                                            "United States (VT)"]
+    assert texts(browser, ".regions a") == ["All regions", "Germany", "United Kingdom", "United States", "Vermont"]
     assert texts(browser, ".topics a") == ["World", "Sports", "Arts", "Food"]
     follow(browser, "Sports")
     picker = browser.find_element(By.CSS_SELECTOR, ".regions summary")

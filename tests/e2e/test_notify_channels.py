@@ -159,6 +159,16 @@ def test_a_browser_can_decrypt_a_push(site):
     assert requests[0].body[:16] != requests[1].body[:16] and requests[0].body[21:86] != requests[1].body[21:86]
 
 
+def test_a_push_service_may_throttle_with_a_406(site):
+    with Receiver() as service:
+        service.answer = lambda request: Reply(status=406, headers={"Retry-After": 300})
+        subscribe(site, [{"endpoint": service.url("/edge"), **KEYS}])
+        campaign = create(site, "webpush")
+        site.cli("send")
+    assert counts(site, campaign) == {"queued": 1} and len(service.requests) == 1
+    assert site.sql("SELECT max(attempts) FROM task") == [(0,)]
+
+
 def test_a_provider_that_hangs_holds_up_no_other(site):
     released = threading.Event()
     with Receiver() as stuck, Receiver() as working, Gateway() as gateway:

@@ -62,9 +62,14 @@ def test_a_campaign_from_preview_to_progress(site, api, gateway):
 
 def test_an_alert_is_approved_and_dead_letters_are_replayed(site, api, gateway):
     path = f"/api/campaigns/{api.post('/api/campaigns', **DRAFT)['id']}"
-    site.sql("UPDATE campaign SET kind = 'alert', state = 'proposed'")
+    site.sql("UPDATE campaign SET kind = 'alert', state = 'proposed', expires_at = now() + interval '1 hour'")
+    admin = Visitor(site, "admin")
+    assert "Review them" in admin.get("/admin").text and "1 to approve" in site.cli("status").stdout
+    assert api.get(path + "/audience") == {"audience": 1, "estimated": False}  # the others chose a region
+    assert "for an audience of 1." in admin.get(path.replace("/api", "/admin")).text
     assert "proposed" in api.refusal("POST", path + "/resume", 409)
     assert api.post(path + "/approve")["state"] == "sending"
+    assert "wait for approval" not in admin.get("/admin").text
     site.sql("SELECT campaign_generate(2); UPDATE task SET state = 'dead', result = 'HTTP 503'")
     (dead,) = api.get("/api/campaigns/dead-letters")["dead_letters"]
     assert dead["messages"] == api.get(path)["failed"] > 0

@@ -1,5 +1,7 @@
 """Signing up, leaving and tracking over HTTP, with the real sender behind them."""
 import concurrent.futures
+import email
+import email.policy
 import html
 import json
 import re
@@ -8,7 +10,7 @@ import time
 import pytest
 
 from conf.stack import CHECKOUT
-from tests.support import node, providers
+from tests.support import node, providers, stories
 from tests.support.console import Api, multipart
 from tests.support.signup import KEYS, SendGrid, last_mail, link_in, post_form, post_json, record, set_up, sign_up
 from tests.support.web import cgi, problem
@@ -65,6 +67,33 @@ def test_mail_is_confirmed_by_a_post_alone(site, mail):
     post_form(site, path.replace("preferences", "unsubscribe"))
     assert post_form(site, link).status == 410 and record(site, path)["state"] == "left"
     assert record(site, sign_up(site, mail, ANN))["state"] == "active"
+
+
+def test_mail_speaks_the_readers_language_under_the_sites_own_name(site, mail):
+    site.sql("INSERT INTO site_option VALUES ('name', 'Harbour & Bay')")
+    post_form(site, "/alerts", {"Accept-Language": "cs"}, email=ANN, digest_hour=7)
+    letter = last_mail(site, mail)
+    assert ">Ano, odebírat</a>" in letter.get_body(("html",)).get_content()
+    post_form(site, link_in(letter, "confirm"))
+    providers.subscribe(site, [{"email": "dara@example.org", "language": "fa-IR", "digest_hour": 7},
+                               {"email": "eike@example.org", "language": "de", "digest_hour": 7}])
+    stories.publish(site, [("Courier", "The ferry is back", 1)])
+    site.sql("UPDATE subscriber SET digest_at = now()")
+    site.cli("send", env={"TIDINGS_SITE_LANGUAGE": "ru"})
+
+    digests = (email.message_from_bytes(text, policy=email.policy.default) for _, text in mail.mails[1:])
+    czech, persian, other = sorted(digests, key=lambda digest: digest["To"])
+    assert czech["Subject"] == "Harbour & Bay: hlavní zprávy dne"
+    assert re.search(r"Odhlásit odběr: \S+\s+Harbour & Bay\s*$", czech.get_body(("plain",)).get_content())
+    assert re.search(r">لغو اشتراک</a><br>\s+Harbour &amp; Bay<", persian.get_body(("html",)).get_content())
+    assert other["Subject"] == "Harbour & Bay: главные новости дня"
+
+
+def test_a_device_keeps_its_language_when_it_is_renewed(site):
+    body = {"endpoint": "http://127.0.0.1:9/old", "keys": KEYS}
+    old = post_json(site, "/subscriptions", body, {"Accept-Language": "ru"}).json()["ticket"]
+    new = post_json(site, "/subscriptions", body | {"endpoint": "http://127.0.0.1:9/new", "replaces": old}).json()
+    assert record(site, new["ticket"])["fields"] == {"language": "ru"}
 
 
 def test_an_old_link_confirms_nothing(site, mail):
@@ -171,7 +200,7 @@ def test_signed_links_count_an_opening_and_lead_nowhere_else(site, mail):
     assert providers.show(site, campaign)["opened"] == 0
     for _ in range(2):
         assert site.get(link).headers["Location"] == "https://courier.example/f?a=1&b=%20"
-        assert site.get(picture).body.startswith(b"GIF89a")
+        assert site.get(picture, {"User-Agent": "YahooMailProxy; https://yahoo.example/"}).body.startswith(b"GIF89a")
     assert providers.show(site, campaign)["opened"] == 2
 
 

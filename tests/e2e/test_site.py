@@ -248,6 +248,17 @@ def test_the_operator_makes_it_their_own(site, news, browser):
     assert texts(browser, ".prose dt") == ["region", "language", "reader"]
 
 
+@pytest.mark.parametrize("name", ["Tidings", "Green Mountain Wire"])
+def test_the_sites_name_is_shown_whole(site, news, browser, name):
+    site.sql("INSERT INTO site_option VALUES ('name', %s)", (name,))
+    for width in 360, 700, 1280:
+        emulate(browser, width)
+        browser.get(site.url + "/latest?region=GB")
+        shown = browser.find_element(By.CSS_SELECTOR, ".brand bdi")
+        assert shown.text == name and shown.get_property("scrollWidth") <= shown.get_property("clientWidth")
+        assert shown.get_property("scrollHeight") <= shown.get_property("clientHeight") + 3  # letters may overhang
+
+
 def test_it_can_be_installed_found_and_previewed(site, news, browser):
     browser.get(f"{site.url}/story/{int(news[0]) + 1}")
     assert browser.execute_cdp_cmd("Page.getInstallabilityErrors", {})["installabilityErrors"] == []

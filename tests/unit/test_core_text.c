@@ -4,6 +4,7 @@
 #include <utf8proc.h>
 
 #include "app/core/category.h"
+#include "app/core/countries.h"
 #include "app/core/file.h"
 #include "app/core/json.h"
 #include "app/core/log.h"
@@ -140,8 +141,9 @@ static void times_are_written_in_utc(void **state)
 
 static void regions_and_categories_have_one_spelling(void **state)
 {
-    static const char *const read[][2] = { { "us", "US" },       { "Uk", "GB" },   { "uk-sct", "GB-SCT" },
-                                           { "us-vt", "US-VT" }, { "ALL", "all" }, { " czech republic", "CZ" } };
+    static const char *const read[][2] = { { "us", "US" },         { "Uk", "GB" },     { "uk-sct", "GB-SCT" },
+                                           { "us-vt", "US-VT" },   { "ALL", "all" },   { " czech republic", "CZ" },
+                                           { "vermont", "US-VT" }, { "Georgia", "GE" } };
     static const char *const refused[] = { "", "U", "ZZ", "US-", "US_VT", "US-VTVT", "US:X", "É" };
     struct region region;
     for (size_t i = 0; i < COUNT_OF(read); i++) {
@@ -150,7 +152,13 @@ static void regions_and_categories_have_one_spelling(void **state)
     }
     for (size_t i = 0; i < COUNT_OF(refused); i++)
         assert_fails(region_parse(span_of(refused[i]), &region), ST_INVALID, "region");
-    assert_text(region_name(*state, (struct region){ "US-VT" }), "United States (VT)");
+    assert_text(region_name(*state, (struct region){ "US-VT" }), "Vermont");
+    assert_text(region_name(*state, (struct region){ "FR-BRE" }), "France (BRE)");
+    for (size_t i = 0; i < subdivision_count; i++) {
+        assert_ok(region_parse_name(span_of(subdivisions[i].name), &region));
+        assert_text(region.code, subdivisions[i].code);
+        assert_text(region_name(*state, region), subdivisions[i].name);
+    }
 
     const struct text_list extra = { (const char *const[]){ "farming" }, 1 };
     const char *category = NULL;
