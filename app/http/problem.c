@@ -5,6 +5,7 @@
 #include "app/core/json.h"
 #include "app/http/negotiate.h"
 #include "app/http/route.h"
+#include "app/store/db.h"
 
 #define TYPE_PROBLEM "application/problem+json"
 #define RETRY_SECONDS "5"
@@ -30,6 +31,14 @@ static enum http_status status_for(enum status st)
         break;
     }
     return HTTP_INTERNAL_ERROR;
+}
+
+const char *problem_public_cause(enum status st, enum http_status status)
+{
+    if (db_disk_is_full(st))
+        return "this could not be stored, because the site's disk is full; try again later";
+    return status == HTTP_UNAVAILABLE ? "the site cannot answer just now; try again in a moment"
+                                      : "something went wrong on our side, and has been logged";
 }
 
 static void add_json(struct request *req, const struct problem *problem)
@@ -68,8 +77,7 @@ void problem_draft(struct request *req, enum status st, problem_page *page)
         const bool may_hold_token = req->route && strstr(req->route->path, "{name}");
         log_error("request failed", log_int("status", problem.status), log_text("cause", cause),
                   log_text("uri", may_hold_token ? req->route->path : gateway_variable(req->gateway, "REQUEST_URI")));
-        problem.detail = problem.status == HTTP_UNAVAILABLE ? "the site cannot answer just now; try again in a moment"
-                                                            : "something went wrong on our side, and has been logged";
+        problem.detail = problem_public_cause(st, problem.status);
     }
     if (page && negotiate_html(gateway_variable(req->gateway, "HTTP_ACCEPT"))) {
         start_draft(req, problem.status, TYPE_HTML);

@@ -1,6 +1,7 @@
 #include "app/likes/resolvers.h"
 
 #include "app/core/encoding.h"
+#include "app/http/problem.h"
 #include "app/likes/admit.h"
 #include "app/likes/counts.h"
 #include "app/likes/memo.h"
@@ -29,8 +30,7 @@ const char *resolvers_explain(struct request *req, enum status st)
     log_error("request failed", log_cause(st));
     const bool passes = st == ST_UNAVAILABLE || st == ST_CONFLICT;
     req->status = passes ? HTTP_UNAVAILABLE : HTTP_INTERNAL_ERROR;
-    status_record(st, passes ? "the service cannot answer just now; try again in a moment"
-                             : "something went wrong on our side, and has been logged");
+    status_record(st, "%s", problem_public_cause(st, req->status));
     return passes ? "SERVICE_UNAVAILABLE" : "INTERNAL_SERVER_ERROR";
 }
 

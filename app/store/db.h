@@ -5,7 +5,7 @@
  *
  * A connection is made on first use and again after it is lost, though never in the middle of a transaction.
  *
- * ST_UNAVAILABLE: no connection, no answer in time, or a schema newer than this release knows.
+ * ST_UNAVAILABLE: no connection, no answer in time, a full disk, or a schema newer than this release knows.
  * ST_CONFLICT: a unique key or a deadlock; try again. */
 #ifndef TIDINGS_STORE_DB_H
 #define TIDINGS_STORE_DB_H
@@ -41,6 +41,9 @@ void db_use_for_likes(struct db *db);
 
 /* Whether the schema was newer than this release knows, when last it connected. */
 bool db_is_outdated(const struct db *db);
+
+/* Whether `st`, the last failure, came of a statement for which the server had no room. */
+bool db_disk_is_full(enum status st);
 
 /* breaker_tend(). `db` may be NULL. */
 void db_tend(struct db *db);

@@ -1,5 +1,7 @@
 #include "app/store/queue.h"
 
+#include <stdio.h>
+
 #define LARGEST_CLAIM ((int64_t)(16 * MIB))
 
 enum status queue_add(struct db *db, struct arena *arena, const struct queue *queue, const struct task *task,
@@ -122,6 +124,18 @@ enum status queue_settle(struct db *db, struct arena *arena, const struct queue 
     if (st == ST_OK && held != (int64_t)count)
         return status_fail(ST_NOT_FOUND, "a task of the queue %s was removed, or given to another worker", queue->name);
     return st;
+}
+
+enum status queue_give_back(struct db *db, const struct queue *queue, enum status st)
+{
+    if (!db_disk_is_full(st))
+        return st;
+    char cause[STATUS_CAUSE_SIZE];
+    snprintf(cause, sizeof cause, "%s", status_cause(st));
+    struct arena arena = arena_make(MIB);
+    db_run(db, &arena, SQL_QUEUE_GIVE_BACK, DB_ARGS(db_text(queue->name))); /* or else the leases lapse */
+    arena_free(&arena);
+    return status_fail(st, "%s", cause);
 }
 
 enum status queue_find(struct db *db, struct arena *arena, int64_t id, struct fingerprint key, struct task_record *out)

@@ -73,6 +73,10 @@ struct task_outcome {
 enum status queue_settle(struct db *db, struct arena *arena, const struct queue *queue,
                          const struct task_outcome *outcomes, size_t count);
 
+/* For a worker that stops with `st`, which this returns. A full disk is no task's fault and may last for hours, so then
+ * all of this connection's claims in the queue end, and their attempts do not count. Not in a transaction. */
+enum status queue_give_back(struct db *db, const struct queue *queue, enum status st);
+
 struct task_record {
     struct task task;
     const char *queue;

@@ -57,7 +57,7 @@ enum status search_index_some(struct db *db, struct arena *arena, int64_t *index
     if (st == ST_OK)
         st = index_rows(db, arena, &rows);
     if (st == ST_UNAVAILABLE)
-        return st;
+        return queue_give_back(db, &search_queue, st);
     if (st != ST_OK)
         log_error("articles could not be indexed for search", log_cause(st));
     *indexed = st == ST_OK ? (int64_t)rows.count : 0;
@@ -67,5 +67,5 @@ enum status search_index_some(struct db *db, struct arena *arena, int64_t *index
         outcomes[i] =
             (struct task_outcome){ .task = &claimed.items[i], .fate = st == ST_OK ? TASK_FORGET : TASK_RETRY };
     st = queue_settle(db, arena, &search_queue, outcomes, claimed.count);
-    return st == ST_NOT_FOUND ? ST_OK : st;
+    return st == ST_NOT_FOUND ? ST_OK : queue_give_back(db, &search_queue, st);
 }

@@ -58,7 +58,7 @@ static enum status work(struct cli *cli, const struct job *job, const char *role
         return st;
     st = cli_keep_at(job, run_round, sender);
     const struct campaign_counts totals = sender_totals(sender);
-    sender_free(sender);
+    st = sender_end(sender, st);
     progress_clear(&watching.progress);
     return st != ST_OK || quiet ? st : print_totals(cli, &totals);
 }

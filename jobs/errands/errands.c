@@ -105,5 +105,5 @@ enum status errands_run(struct errand_round *round)
         job_rest(round->job, IDLE_PAUSE_MS);
     }
     arena_free(&arena);
-    return st;
+    return queue_give_back(round->db, &errand_queue, st);
 }

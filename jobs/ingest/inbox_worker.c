@@ -205,5 +205,5 @@ enum status inbox_worker_run(struct inbox_round *round)
     }
     arena_free(&work);
     arena_free(&claims);
-    return st;
+    return queue_give_back(round->db, &inbox_queue, st);
 }

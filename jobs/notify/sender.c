@@ -44,15 +44,19 @@ enum status sender_create(const struct sender_options *options, struct sender **
     return ST_OK;
 }
 
-void sender_free(struct sender *sender)
+enum status sender_end(struct sender *sender, enum status st)
 {
-    for (size_t i = 0; i < CHANNEL_COUNT; i++)
-        lane_close(&sender->lanes[i]);
+    for (struct lane *lane = sender->lanes; lane < sender->lanes + CHANNEL_COUNT; lane++) {
+        lane_close(lane);
+        for (size_t i = 0; i < PRIORITY_COUNT; i++)
+            queue_give_back(sender->options.db, &lane->queues[i], st);
+    }
     sem_destroy(&sender->bell);
     arena_free(&sender->surveyed);
     arena_free(&sender->scratch);
     free(sender);
     curl_global_cleanup();
+    return st;
 }
 
 struct campaign_counts sender_totals(const struct sender *sender)

@@ -21,7 +21,9 @@ struct sender;
 
 /* What the options point to must outlive it. */
 enum status sender_create(const struct sender_options *options, struct sender **out);
-void sender_free(struct sender *sender);
+
+/* Frees it. `st` is how its last run ended, and is returned. */
+enum status sender_end(struct sender *sender, enum status st);
 
 /* Until nothing is due or, if the job follows, until it ends; what is in flight then is awaited and recorded. After
  * ST_UNAVAILABLE it may be called again, and goes on with the batches that no other sender has taken meanwhile. */

@@ -66,6 +66,8 @@ static enum status give_back(const struct step *step, enum status st)
     gathering_forget(step->gathering);
     if (st == ST_NOT_FOUND) /* our claim had lapsed, and the work is another's now */
         return ST_OK;
+    if (db_disk_is_full(st))
+        return queue_give_back(step->db, &story_queue, st);
     settle(step, TASK_RETRY, cause);
     return status_fail(st, "%s", cause);
 }

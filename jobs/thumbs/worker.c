@@ -196,9 +196,9 @@ enum status thumbs_run(struct thumbs_round *round)
     if (st == ST_OK)
         st = fetcher_create(round->settings, &legwork->fetcher);
     if (st == ST_OK)
-        st = hand_back(worker, work(worker));
+        st = queue_give_back(round->db, &picture_queue, hand_back(worker, work(worker)));
     round->shelf_failed = legwork->shelf.failed;
-    const bool wasted_download = legwork->shelf.failed && legwork->shelf_probed;
+    const bool wasted_download = (legwork->shelf.failed && legwork->shelf_probed) || db_disk_is_full(st);
 
     fetcher_free(legwork->fetcher);
     shelf_close(&legwork->shelf);
