@@ -18,7 +18,7 @@ FEEDS = samples
 MAKEFLAGS += --no-print-directory
 include conf/build/programs.mk
 include conf/build/npm.mk
--include $(addprefix conf/build/,fuzz.mk likes.mk limits.mk memory.mk s3.mk system.mk)
+include $(addprefix conf/build/,fuzz.mk likes.mk limits.mk memory.mk s3.mk system.mk)
 
 # Debian's own Python, which sees the modules that apt installs.
 PYTHON := /usr/bin/python3 -B

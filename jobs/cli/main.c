@@ -1,5 +1,6 @@
 /* The `tidings` program: finds the subcommand, gives it what it needs, and turns its status into an exit code. */
 #include <stdio.h>
+#include <sys/prctl.h>
 
 #include "app/core/utf8.h"
 #include "app/core/version.h"
@@ -138,6 +139,7 @@ static void report(const struct cli *cli, enum status st)
 
 int main(int argc, char **argv)
 {
+    prctl(PR_SET_NAME, "tidings"); /* or top would show a job as "exe", and the bundle as its loader */
     const int at = first_word(argc, argv);
     int word_count = 0;
     const struct command *command = find_command(argv + at, &word_count);

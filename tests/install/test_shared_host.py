@@ -67,14 +67,14 @@ def test_an_ordinary_user_gets_a_site(bootable, products, yard):
         assert wait_until(lambda: machine.sh(doctor, "me", check=False).returncode == 0, 120), machine.out(doctor, "me")
         assert site.get("/tidings.cgi").status == site.get("/../../tidings/tidings.conf").status == 404
 
-        maps = machine.out("for pid in $(pgrep --uid me ld.so); do cat /proc/$pid/maps || true; done")
+        maps = machine.out("for pid in $(pgrep --uid me tidings); do cat /proc/$pid/maps || true; done")
         mapped = set(re.findall(r" (/\S+\.so\S*)", maps))
         assert len(mapped) > 50 and {name for name in mapped if not name.startswith("/home/me/tidings/")} == set()
 
         machine.sh(*examples("shared-host.md", "Upgrading and moving"), "me")
         site.check()
         assert "too many connections" not in machine.out("cat /var/log/postgresql/*.log")
-        machine.sh("crontab -r; pkill --uid me ld.so", "me")
+        machine.sh("crontab -r; pkill --uid me tidings", "me")
         assert wait_until(lambda: machine.sh("pgrep --uid me", check=False).returncode == 1, 60)
         assert machine.out("cat /home/me/first; find /var/mail/cron -type f | xargs -r cat") == ""
 
