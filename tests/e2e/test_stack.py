@@ -41,7 +41,7 @@ class Checkout:
         for name in "tidings", "tidings.fcgi", "tidings-likes.fcgi":
             shutil.copy(BUILD / name, self.path / "build")
         (self.path / "conf/build/programs.mk").write_text("BUILD = build\nprograms:\n\t@:\n")
-        (self.path / "conf/build/likes.mk").unlink()
+        (self.path / "conf/build/likes.mk").write_text("")
         for path in home, *home.rglob("*"):
             os.chown(path, account.uid, account.gid)
         self.port = net.free_port()
