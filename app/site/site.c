@@ -40,6 +40,7 @@ const struct route site_routes[] = {
     { HTTP_GET,    "/manifest.webmanifest",          file_manifest,          ACCESS_PUBLIC },
     { HTTP_GET,    "/theme.css",                     file_theme,             ACCESS_PUBLIC },
     { HTTP_GET,    "/logo",                          file_logo,              ACCESS_PUBLIC },
+    { HTTP_GET,    "/favicon.ico",                   file_favicon,           ACCESS_PUBLIC },
 
     { HTTP_POST,   "/webhooks/article-published",    webhook_article,        ACCESS_PUBLIC },
     { HTTP_GET,    "/webhooks/receipts/{id}/{name}", webhook_receipt,        ACCESS_PUBLIC },

@@ -16,7 +16,7 @@ site_handler page_front, page_latest, page_story, page_publisher, page_results, 
 site_handler page_for_you, page_following, page_saved, page_settings;
 site_handler profile_get, profile_create, profile_delete, profile_act, profile_move, profile_join;
 site_handler action_choose_region, action_choose_language, open_article, redirect_article;
-site_handler file_robots, file_sitemap, file_manifest, file_theme, file_logo;
+site_handler file_robots, file_sitemap, file_manifest, file_theme, file_logo, file_favicon;
 site_handler webhook_article, webhook_receipt;
 
 enum status page_move_code(struct request *req, const char *code);

@@ -119,3 +119,14 @@ enum status file_logo(struct request *req)
     /* An SVG that is opened by itself could otherwise run scripts as this site. */
     return request_add_header(req, "Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; sandbox");
 }
+
+/* Pages name their icon. This is for feed readers, and for a browser that shows JSON or a feed. */
+enum status file_favicon(struct request *req)
+{
+    const char *logo_tag = site_look_current(req->stores)->logo_tag;
+    const char *icon = logo_tag ? arena_printf(req->arena, "%s/logo?%s", req->base_path, logo_tag)
+                                : arena_printf(req->arena, "%s/assets/icon-192.png", req->base_path);
+    const enum status st = request_redirect(req, HTTP_FOUND, icon);
+    req->cache_control = CACHE_BRIEFLY;
+    return st;
+}

@@ -43,7 +43,7 @@ def for_a_while(crowd, seconds=0.7):
 @pytest.mark.parametrize("fault", ["kill", "freeze"])
 @pytest.mark.parametrize("names", [["memcached"], ["redis"], ["memcached", "redis"], ["postgres"]], ids="+".join)
 def test_no_request_fails_and_all_recovers_with_no_restart(site, configure, names, fault):
-    configure(web_page_ttl=0.1, **USUAL_TIMEOUTS)
+    configure(web_page_ttl=0.1, web_min_workers=4, web_max_workers=4, **USUAL_TIMEOUTS)
     store_some(site)
     expected = usual_answers(site)
     workers = site.app.process.members()

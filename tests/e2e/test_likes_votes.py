@@ -79,7 +79,8 @@ def test_a_page_is_one_multi_get_and_one_query_however_it_is_aliased(site):
         before = site.postgres.log.stat().st_size
         logged = {"TIDINGS_LIKES_DATABASE": site.postgres.url_of("likes", "tidings") + "&options=-clog_statement%3Dall"}
         data(likes.cgi(site, query, token=token, env=logged))
-        return site.postgres.log.read_bytes()[before:].count(b"LOG:  execute ")
+        log = site.postgres.log.read_bytes()[before:]
+        return log.count(b"LOG:  execute ") - log.count(b"FROM schema_migration")  # that is once a connection
 
     gets = memcached_stat(site.memcached, "cmd_get")
     assert statements_for(ann.token) == 1

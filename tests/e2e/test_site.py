@@ -269,6 +269,7 @@ def test_it_can_be_installed_found_and_previewed(site, news, browser):
     assert content("[property='og:title']") in FERRY and site.get(content("[property='og:image']")).status == 200
     assert content("link[rel=alternate]", "href") == f"{site.url}/story/{news[0]}.rss"
     assert f"Sitemap: {site.url}/sitemap.xml" in site.get("/robots.txt").text
+    assert site.get(site.get("/favicon.ico").headers["Location"]).headers["Content-Type"] == "image/png"
     listed = [
         node.text for node in xml.etree.ElementTree.fromstring(site.get("/sitemap.xml").body).findall("{*}url/{*}loc")
     ]

@@ -35,4 +35,5 @@ def console_errors(driver):
 
 
 def check_page(driver):
-    assert (findings(driver), sideways_scroll(driver), console_errors(driver)) == ([], 0, []), driver.current_url
+    found = findings(driver), sideways_scroll(driver), console_errors(driver)
+    assert found == ([], 0, []), (driver.current_url, found)

@@ -14,6 +14,7 @@ import time
 import psycopg2
 
 from conf.stack import CHECKOUT, net
+from conf.stack.process import wait_until
 from conf.stack.server import inherited_environment
 from conf.stack.stack import Options, PrivateStack
 
@@ -163,6 +164,8 @@ class Stack:
         self._end_children()
         for part in self.postgres, self.redis, self.memcached, self.app, self.likes, self.web:
             part.start()
+        # lighttpd shuns a program that it has found dead until its clock next ticks.
+        assert wait_until(lambda: self.get("/healthz").status == self.get("/likes/healthz").status == 200, 30)
         self.sql(EMPTY)
         self.likes_sql(EMPTY_LIKES)
         self.private.state.remember("imported", [])
