@@ -35,6 +35,8 @@ enum status json_read(struct span text, struct json_object **out)
         return ST_OK;
     json_object_put(*out);
     *out = NULL;
+    if (error == json_tokener_error_depth)
+        return status_fail(ST_INVALID, "its JSON is nested more than %d deep", JSON_DEPTH_MAX);
     return refuse_at(text, end, error == json_tokener_success ? "more after its end" : json_tokener_error_desc(error));
 }
 

@@ -148,9 +148,12 @@ static struct span next_word(struct span *list)
     return word;
 }
 
-static enum status read_words(struct arena *arena, struct span list, struct text_list *out)
+static enum status read_words(struct arena *arena, const struct setting *setting, struct span list,
+                              struct text_list *out)
 {
     const size_t count = count_words(list);
+    if (setting->max && count > (size_t)setting->max)
+        return status_fail(ST_INVALID, "it may list at most %d", (int)setting->max);
     const char **words = arena_alloc_array(arena, count, sizeof *words);
     for (size_t i = 0; words && i < count; i++)
         words[i] = span_dup(arena, next_word(&list));
@@ -216,7 +219,7 @@ enum status setting_read(struct arena *arena, const struct setting *setting, str
         return region_parse_name(value, field);
     case SETTING_WORDS:
     case SETTING_SECRETS:
-        return read_words(arena, value, field);
+        return read_words(arena, setting, value, field);
     case SETTING_CATEGORIES:
         return read_categories(arena, value, field);
     case SETTING_NETWORKS:

@@ -26,7 +26,7 @@ struct setting {
     enum setting_type type;
     size_t offset; /* in struct settings */
     const char *fallback;
-    int64_t min, max;           /* in the field's unit */
+    int64_t min, max;           /* in the field's unit; for a list of words, a `max` other than 0 limits their number */
     const char *const *choices; /* ended by NULL */
 };
 

@@ -7,6 +7,7 @@
 #include "app/core/file.h"
 #include "app/core/ini.h"
 #include "app/core/setting.h"
+#include "app/core/shared.h"
 
 #define SYSTEM_FILE "/etc/tidings/tidings.conf"
 #define VARIABLE_PREFIX "TIDINGS_"
@@ -37,7 +38,7 @@ static const struct setting table[] = {
     { "redis.timeout",         SETTING_SECONDS,    AT(redis.timeout_ms),      .fallback = "0.06", 1, 10000 },
     { "redis.max_lag",         SETTING_SECONDS,    AT(redis.max_lag_ms),      .fallback = "600", 1000, 86400000 },
 
-    { "memcached.servers",     SETTING_WORDS,      AT(memcached.servers),     .fallback = "" },
+    { "memcached.servers",     SETTING_WORDS,      AT(memcached.servers),     .fallback = "", 0, MEMCACHED_SERVERS_MAX },
     { "memcached.timeout",     SETTING_SECONDS,    AT(memcached.timeout_ms),  .fallback = "0.04", 1, 10000 },
 
     { "web.page_ttl",          SETTING_SECONDS,    AT(web.page_ttl_ms),       .fallback = "1.5", 0, 60000 },

@@ -1,8 +1,14 @@
 #include "app/core/status.h"
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+#define GAP " ... "
+
+enum { KEPT_END = 300 };
 
 static _Thread_local struct {
     enum status st;
@@ -34,14 +40,39 @@ static const char *general_cause(enum status st)
     return "internal error";
 }
 
+static bool is_inside_character(char byte)
+{
+    return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
+/* `text` is full. A cause that quotes a long input gives its reason last, so it is the middle that is left out. */
+static void keep_end(char text[static STATUS_CAUSE_SIZE], const char *rest)
+{
+    const size_t len = strlen(rest);
+    const char *end = rest + (len > KEPT_END ? len - KEPT_END : 0);
+    while (is_inside_character(*end))
+        end++;
+    size_t cut = STATUS_CAUSE_SIZE - sizeof GAP - KEPT_END;
+    while (cut && is_inside_character(text[cut]))
+        cut--;
+    snprintf(text + cut, STATUS_CAUSE_SIZE - cut, GAP "%.*s", KEPT_END, end);
+}
+
 /* Formats aside, because the arguments may point into the cause being replaced. */
 static PRINTF_LIKE(3, 0) void record(enum status st, const char *earlier, const char *format, va_list args)
 {
     char text[STATUS_CAUSE_SIZE] = "";
-    vsnprintf(text, sizeof text, format, args);
+    char *whole = NULL;
+    va_list again;
+    va_copy(again, args);
+    if (vsnprintf(text, sizeof text, format, args) >= (int)sizeof text && vasprintf(&whole, format, again) >= 0) {
+        keep_end(text, whole);
+        free(whole);
+    }
+    va_end(again);
     const size_t used = strlen(text);
-    if (earlier)
-        snprintf(text + used, sizeof text - used, ": %s", earlier);
+    if (earlier && snprintf(text + used, sizeof text - used, ": %s", earlier) >= (int)(sizeof text - used))
+        keep_end(text, earlier);
     memcpy(last.text, text, sizeof text);
     last.st = st;
 }

@@ -1,5 +1,6 @@
 #include "app/store/memcached.h"
 
+#include <assert.h>
 #include <libmemcached/memcached.h>
 #include <stdlib.h>
 
@@ -24,8 +25,7 @@ struct memcached {
 enum status memcached_pool_create(struct arena *arena, const struct memcached_settings *settings, struct shared *shared,
                                   struct memcached **out)
 {
-    if (settings->servers.count > MEMCACHED_SERVERS_MAX)
-        return status_fail(ST_INVALID, "memcached.servers: at most %d", MEMCACHED_SERVERS_MAX);
+    assert(settings->servers.count <= MEMCACHED_SERVERS_MAX);
     struct memcached *pool = settings->servers.count ? arena_alloc(arena, sizeof *pool) : NULL;
     enum status st = arena_status(arena);
     for (size_t i = 0; pool && st == ST_OK && i < settings->servers.count; i++) {

@@ -42,7 +42,9 @@ static enum status read_words(struct cli *cli, struct campaign_draft *draft)
     if (st != ST_OK || !path)
         return cli_blame_call(cli, st);
     struct span text = span_of(NULL);
-    st = file_read(cli->arena, path, 4 * (size_t)NOTICE_BODY_MAX, &text);
+    st = file_read(cli->arena, path, 4 * (size_t)NOTICE_BODY_MAX, &text); /* room for UTF-16 and CRLF */
+    if (st == ST_TOO_LARGE)
+        return status_fail(st, "%s is too long: a body may have %d bytes", path, NOTICE_BODY_MAX);
     if (st == ST_OK)
         st = file_decode_text(cli->arena, text, &text);
     draft->notice.body = text.data;

@@ -7,6 +7,11 @@
 
 enum { LONGEST_NAME = 64, ORIGINS_MAX = 200, SECRET_BYTES = 32 };
 
+static enum status refuse_so_many_origins(void)
+{
+    return status_fail(ST_INVALID, "a partner has at most %d origins", ORIGINS_MAX);
+}
+
 static enum status print_partner(const struct cli *cli, const struct like_partner *partner, bool with_secret)
 {
     if (!cli->json) {
@@ -56,8 +61,7 @@ static enum status add_origins(struct arena *arena, struct text_list *list, stru
             items[joined.count++] = origin;
     }
     *list = joined;
-    return joined.count <= ORIGINS_MAX ? ST_OK
-                                       : status_fail(ST_INVALID, "a partner has at most %d origins", ORIGINS_MAX);
+    return joined.count <= ORIGINS_MAX ? ST_OK : refuse_so_many_origins();
 }
 
 static enum status remove_origins(struct arena *arena, struct like_partner *partner, struct text_list gone)
@@ -110,6 +114,8 @@ static enum status change(struct cli *cli, struct like_partners partners, struct
 static enum status check_call(const struct cli *cli)
 {
     const char *action = cli->args.items[0];
+    if (cli->args.count > 2 + ORIGINS_MAX)
+        return refuse_so_many_origins();
     if (text_equal(action, "list"))
         return cli->args.count == 1 ? ST_OK : status_fail(ST_INVALID, "unexpected \"%s\"", cli->args.items[1]);
     if (!text_equal(action, "add") && !text_equal(action, "remove"))
@@ -144,7 +150,7 @@ const struct command command_likes_partner = {
     .usage = "add NAME [ORIGIN...] | remove NAME [ORIGIN...] | list",
     .summary = "Add, remove or list the sites that may show the button",
     .min_args = 1,
-    .max_args = 2 + ORIGINS_MAX,
+    .max_args = SIZE_MAX,
     .needs = NEEDS_SETTINGS,
     .run = partner,
     .options = { { "new-secret", NULL, "replace the partner's secret" } },

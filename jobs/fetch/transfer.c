@@ -10,6 +10,7 @@
 #include "jobs/fetch/trust.h"
 
 #define HEADER_MEMORY (2 * MIB)
+#define HEADER_BYTES (256 * KIB)   /* libcurl keeps every header, and before 8.3 took any number */
 #define ERROR_PAGE_KEPT (64 * KIB) /* enough to recognise a bot check */
 
 enum { LONGEST_VALIDATOR = 1024 };
@@ -70,6 +71,7 @@ static size_t on_header(char *bytes, size_t size, size_t count, void *context)
 {
     struct transfer *transfer = context;
     struct span value = { bytes, size * count };
+    transfer->header_bytes += value.len;
     if (span_starts(value, "HTTP/")) { /* a new reply: what a 103 or a redirect said is over */
         transfer->headers =
             (struct transfer_headers){ .links = buf_in(&transfer->arena), .robots_tag = buf_in(&transfer->arena) };
@@ -80,8 +82,9 @@ static size_t on_header(char *bytes, size_t size, size_t count, void *context)
     }
     const struct span name = span_cut(&value, ":");
     keep_header(transfer, name, span_trim(value));
-    if (transfer->arena.failed)
-        record_failure(transfer, status_fail(ST_TOO_LARGE, "the reply's headers are too large"));
+    if (transfer->header_bytes > HEADER_BYTES || transfer->arena.failed)
+        record_failure(transfer,
+                       status_fail(ST_TOO_LARGE, "the reply's headers are larger than %zu KB", HEADER_BYTES / KIB));
     return transfer->st == ST_OK ? size * count : 0;
 }
 

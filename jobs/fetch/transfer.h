@@ -40,6 +40,7 @@ struct transfer {
 
     int64_t code;
     struct transfer_headers headers;
+    size_t header_bytes; /* those of redirects too */
     struct spool body;
     enum status st;
     char cause[CURL_ERROR_SIZE];

@@ -23,7 +23,9 @@ def poll(site, url, *options, **settings):
 
 
 def fetch(site, url, *options, **settings):
-    source = source_of(site, poll(site, url, *options, **settings))
+    added = poll(site, url, *options, **settings)
+    [(added["id"],)] = site.sql("SELECT publisher_id FROM source")  # the first poll finds its true publisher
+    source = source_of(site, added)
     if source["failures"]:
         raise Refusal("Refused", json.dumps(source))
     assert titles(site)
@@ -58,7 +60,7 @@ def redirects(n, site, web):
     fetch(site, web.url(f"/{n}"))
 
 
-@limit("A reply's headers", "headers", slack=4096)
+@limit("A reply's headers", "headers are larger than 256 KB", slack=4096)
 def headers(n, site, web):
     fetch(site, web.serve("/feed", FEED, headers={f"X-{i:06}": "x" * 1012 for i in range(n >> 10)}))
 

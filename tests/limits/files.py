@@ -126,7 +126,7 @@ def script(text):
     return f'<script type="application/ld+json">{text}</script>'
 
 
-@limit("A page", "larger than", times=7)
+@limit("A page", "more than 8388608 bytes", times=7)
 def page_size(n, read):
     page(read, end=padded("<!--", n - len(article_page("The ferry is back", None)), "-->"))
 

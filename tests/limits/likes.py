@@ -45,9 +45,10 @@ def members(n, site):
     ask(site, '{ __type(name: "Query") {' + "fields { type {" * n + "name" + "}" * (2 * n + 2))
 
 
-@limit("Selections and list items, with fragments written out", "more than 5000 selections", slack=100, times=50)
+@limit("Selections and list items, with fragments written out", "more than 5000 selections", slack=250, times=50)
 def expansion(n, site):
-    ask(site, "{" + "...F " * (n // 50) + "} fragment F on Query {" + "__typename " * 49 + "}")
+    ask(site, "{" + aliased(n // 250, '__type(name: "Query") { ...F }') + "} fragment F on __Type {"
+        + "name " * 248 + "}")
 
 
 @limit("Values in variables", "more than 10000 values", slack=2, times=20)
@@ -69,12 +70,12 @@ def mutations(n, site):
 
 @limit("`mostLiked` in a request", "more than one mostLiked")
 def rankings(n, site):
-    ask(site, "{" + aliased(n, "mostLiked { likes }") + "}", token=partner_token(site))
+    ask(site, "{" + aliased(n, "mostLiked { likes }") + "}", token=partner_token(site, scope="reports"))
 
 
 @limit("Entities from `mostLiked`", "1 to 1000")
 def ranked(n, site):
-    ask(site, f"{{ mostLiked(first: {n}) {{ likes }} }}", token=partner_token(site))
+    ask(site, f"{{ mostLiked(first: {n}) {{ likes }} }}", token=partner_token(site, scope="reports"))
 
 
 @limit("Values in a reply", "more than 20000 values", slack=400, times=20)
@@ -95,6 +96,7 @@ def address(n, site):
 
 
 def partner_token(site, **claims):
+    site.reset()
     [partner] = site.ask("likes", "partner", "add", "courier", "https://courier.example")
     site.likes.stop()  # so that it need not be waited for to hear of the partner
     site.likes.start()

@@ -51,12 +51,12 @@ def guess(n, site, client_of):
             taken(reply)
 
 
-@limit("Failed sign-ins from one client", "too many attempts")
+@limit("Failed sign-ins from one client", "Too many attempts")
 def client_guesses(n, site):
     guess(n, site, lambda number: "192.0.2.1")
 
 
-@limit("Failed sign-ins to one account", "too many attempts")
+@limit("Failed sign-ins to one account", "Too many attempts")
 def account_guesses(n, site, configure):
     configure(web_proxies="127.0.0.0/8")
     guess(n, site, lambda number: f"192.0.2.{number}")
@@ -97,7 +97,7 @@ def pattern(n, site):
     site.ask("rule", "add", "--title", "x" * n, "--label", "sponsored")
 
 
-@limit("An article's categories", "three", times=3)
+@limit("An article's categories", "at most 3", times=3)
 def categories(n, site):
     names = "world politics business money science health sports arts books".split()
     site.ask("article", "set", articles.add(site), "--category", ",".join(names[:n]))
@@ -133,7 +133,7 @@ def push(n, site):
     create(site, channel="webpush", body="x" * (n - len("Ferry" + "https://courier.example/")))
 
 
-@limit("A campaign's lifetime", "366 days", times=10**6)
+@limit("A campaign's lifetime", f"to {366 * DAY}", times=10**6)
 def lifetime(n, site):
     create(site, "--lifetime", n * DAY)
 

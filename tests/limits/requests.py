@@ -48,7 +48,7 @@ def body(n, site, web):
 
 @limit("A body posted to the console or its API", "larger than 8388608 bytes", times=2)
 def upload(n, site):
-    start = '--cut\r\nContent-Disposition: form-data; name="list"; filename="a"\r\n\r\nhttps://courier.example/feed'
+    start = '--cut\r\nContent-Disposition: form-data; name="file"; filename="a"\r\n\r\nhttps://courier.example/feed'
     taken(Api(site).request("POST", "/api/imports", padded(start, n, "\r\n--cut--\r\n", "\n"),
                             {"Content-Type": "multipart/form-data; boundary=cut"}))
 
@@ -67,7 +67,7 @@ def form_fields(n, site):
 @limit("A multipart boundary", "1 to 70 characters", times=50)
 def boundary(n, site):
     cut = "c" * n
-    body = f'--{cut}\r\nContent-Disposition: form-data; name="list"\r\n\r\nhttps://courier.example/f\r\n--{cut}--\r\n'
+    body = f'--{cut}\r\nContent-Disposition: form-data; name="file"\r\n\r\nhttps://courier.example/f\r\n--{cut}--\r\n'
     taken(Api(site).request("POST", "/api/imports", body, {"Content-Type": f"multipart/form-data; boundary={cut}"}))
 
 

@@ -185,7 +185,7 @@ def test_a_campaign_reaches_everyone_once(site):
         gateway.taken.clear()
         campaign = providers.create(site, "gateway")
         site.cli("send", "--role", "generator")
-        site.sql("VACUUM FULL batch, tally")
+        site.sql("TRUNCATE tally")  # so that recording a batch needs a new page
         leave_room_in_the_queues(site)
         site.database_disk.fill()
         fail_many_times(site, "send")

@@ -1,6 +1,7 @@
 #include "app/core/buf.h"
 #include "app/core/gzip.h"
 #include "app/core/key_map.h"
+#include "app/core/utf8.h"
 #include "tests/unit/check.h"
 
 static void an_arena_remembers_its_ceiling_until_it_is_reset(void **state)
@@ -78,6 +79,14 @@ static void a_cause_belongs_to_its_status(void **state)
     assert_text(status_cause(ST_NOT_FOUND), "not found");
     status_forget();
     assert_text(status_cause(st), "invalid input");
+
+    char quoted[4 * STATUS_CAUSE_SIZE + 1] = "";
+    for (size_t at = 0; at + 3 < sizeof quoted; at += 3)
+        memcpy(quoted + at, "\u20AC", 4);
+    st = status_wrap(status_fail(ST_INVALID, "%s is no name!", quoted), "line %d", 3);
+    const struct span cause = span_of(status_cause(st));
+    assert_true(span_starts(cause, "line 3: \u20AC") && strstr(cause.data, "\u20AC is no name!") &&
+                utf8_is_valid(cause));
 }
 
 static void a_map_finds_each_key(void **state)
