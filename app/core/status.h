@@ -24,7 +24,7 @@ enum status {
 enum { STATUS_CAUSE_SIZE = 768 };
 
 /* Records the cause and yields `st`: `return status_fail(ST_INVALID, "limit must be 1 to %d", max);`.
- * A macro, so that the compiler and the analyser see which status comes back. */
+ * A macro, so that the compiler and the analyser see which status comes back. It reads `st` twice. */
 #define status_fail(st, ...) (status_record((st), __VA_ARGS__), (enum status)(st))
 
 /* As status_fail(), but puts its words before the cause already recorded: "feeds.csv line 3: <cause>". */

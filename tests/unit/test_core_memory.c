@@ -83,7 +83,8 @@ static void a_cause_belongs_to_its_status(void **state)
     char quoted[4 * STATUS_CAUSE_SIZE + 1] = "";
     for (size_t at = 0; at + 3 < sizeof quoted; at += 3)
         memcpy(quoted + at, "\u20AC", 4);
-    st = status_wrap(status_fail(ST_INVALID, "%s is no name!", quoted), "line %d", 3);
+    st = status_fail(ST_INVALID, "%s is no name!", quoted);
+    st = status_wrap(st, "line %d", 3);
     const struct span cause = span_of(status_cause(st));
     assert_true(span_starts(cause, "line 3: \u20AC") && strstr(cause.data, "\u20AC is no name!") &&
                 utf8_is_valid(cause));
