@@ -32,8 +32,9 @@ class Site:
         return reply.status == 200 and [a for a in reply.json()["articles"] if a["thumbnail"] and a["story_id"]]
 
     def check(self):
-        assert wait_until(self.finished_articles, 240), self.get("/feed").text
-        [article] = self.finished_articles()
+        found = []  # kept, since another worker may have an older page for a moment yet
+        assert wait_until(lambda: found.extend(self.finished_articles() or []) or found, 240), self.get("/feed").text
+        [article] = found
         assert article["title"] == TITLE and TITLE in self.get("/latest").text
         picture = self.get("/pictures/" + article["thumbnail"]["large"].partition("/pictures/")[2])
         assert picture.status == 200 and picture.body.startswith(b"\xff\xd8")

@@ -55,7 +55,8 @@ def test_the_manual_has_every_command_option_and_setting(products):
         assert heading.startswith(command)
         assert set(re.findall(r"^ {7}(--[\w-]+)", text, re.MULTILINE)) == options - {"--json", "--help", "--config"}
     keys = json.loads(run(tidings, "settings", "--json", "--config", "/dev/null").stdout)
-    assert set(keys) == set(re.findall(r"^ {7}(\w+\.\w+)", page("man5/tidings.conf.5"), re.MULTILINE))
+    assert set(keys) == set(re.findall(r"^ {7}(\w+\.\w+)", page("man5/tidings.conf.5"), re.MULTILINE)) - {
+        "tidings.conf"}
     assert "--listen SOCKET" in page("man8/tidings-likes.fcgi.8")
 
 

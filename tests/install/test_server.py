@@ -31,7 +31,7 @@ def test_the_package_serves_is_upgraded_and_is_removed(bootable, products, yard)
     machine.online("apt-get install -y --download-only /root/tidings_*.deb")
     with machine.booted(), machine.network(), Publishers() as web:
         machine.sh(step("1. The package")[1])
-        assert machine.out("systemctl --failed --no-legend 'tidings*'") == ""
+        assert machine.out("systemctl list-units --failed --no-legend 'tidings*'") == ""
         set_up_and_check(machine, web)
         assert machine.out(f"stat -c '%U %G %a' {SETTINGS}") == "root tidings 640\n"
         assert machine.sh("command -v cc", check=False).returncode != 0
