@@ -73,6 +73,8 @@ static enum status report(const struct cli *cli, const char *path, const struct 
 static enum status backup(struct cli *cli)
 {
     const char *given = cli->args.items[0];
+    if (cli_option(cli, "keep") && !text_equal(given, "-") && mkdir(given, 0700) != 0 && errno != EEXIST)
+        return status_fail(ST_FAILED, "cannot make the folder %s: %s", given, strerror(errno));
     const bool in_folder = is_folder(given);
     const unix_time now = clock_now();
     const struct backup_order order = {

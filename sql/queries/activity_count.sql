@@ -4,7 +4,7 @@ WITH span AS (
     SELECT date_trunc('hour', now())
            - CASE WHEN EXISTS (SELECT FROM activity_hour WHERE hour = date_trunc('hour', now()) - interval '24 hours'
                                                            AND counted_at > now() - interval '15 minutes')
-                       AND NOT EXISTS (SELECT FROM source WHERE created_at > now() - interval '15 minutes')
+                       AND (SELECT created_at > now() - interval '15 minutes' FROM source ORDER BY id DESC LIMIT 1) IS NOT TRUE
                   THEN interval '1 hour' ELSE interval '48 hours' END AS first
 ), published AS (
     SELECT date_trunc('hour', published_at) AS hour, count(*) AS articles,

@@ -164,6 +164,8 @@ def test_a_folder_keeps_the_newest_and_a_pipe_takes_a_whole_one(old, tmp_path):
     [made] = old.cli_json("backup", tmp_path, "--keep", 2)
     assert {path.name for path in tmp_path.iterdir()} == {"tidings-20210101-000000.tar", "tidings-first.tar",
                                                           os.path.basename(made["file"])}
+    old.cli("backup", tmp_path / "new", "--keep", 2)
+    assert len(list((tmp_path / "new").iterdir())) == 1 and (tmp_path / "new").stat().st_mode & 0o777 == 0o700
     piped = subprocess.run(old.command("backup", "-"), env=old.env, capture_output=True, check=True).stdout
     (tmp_path / "piped").write_bytes(piped)
     assert "A whole backup" in old.cli("restore", "--check", tmp_path / "piped").stdout
