@@ -34,7 +34,8 @@ static void read_reference(struct span text, struct reference *out)
         *mark = '\0';
 }
 
-bool context_find(const struct context *context, const char *name, struct json_object **out)
+/* From the innermost object that has the member. False if none does. */
+static bool context_find(const struct context *context, const char *name, struct json_object **out)
 {
     *out = text_equal(name, "item") ? context->value : NULL;
     for (; !*out && context; context = context->outer)

@@ -24,9 +24,6 @@ struct context {
     const struct context *outer;
 };
 
-/* From the innermost object that has the member. False if none does. */
-bool context_find(const struct context *context, const char *name, struct json_object **out);
-
 /* As text; NULL if it is missing or null. */
 const char *context_text(struct arena *arena, const struct context *context, const char *name);
 

@@ -14,7 +14,8 @@ static size_t place_of(const struct catalogue *catalogue, struct span key)
     return at;
 }
 
-enum status catalogue_load(struct catalogue *catalogue, struct arena *arena, struct span text)
+/* `text` must outlive the catalogue, as must `arena`. ST_FAILED names a line that is wrong. */
+static enum status catalogue_load(struct catalogue *catalogue, struct arena *arena, struct span text)
 {
     while (text.len) {
         struct span value = span_trim(span_cut(&text, "\n"));

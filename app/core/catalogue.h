@@ -19,9 +19,6 @@ struct catalogue {
     size_t count;
 };
 
-/* `text` must outlive the catalogue, as must `arena`. ST_FAILED names a line that is wrong. */
-enum status catalogue_load(struct catalogue *catalogue, struct arena *arena, struct span text);
-
 /* English comes first. */
 extern const struct text_list catalogue_languages;
 

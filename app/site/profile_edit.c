@@ -119,7 +119,9 @@ static enum status apply_learning(struct profile *profile, const void *context)
     return ST_OK;
 }
 
-enum status profile_read_choice(const struct request *req, struct span form, enum choice_kind *kind, const char **value)
+/* Reads whichever of topic, publisher and word is given. *value is NULL if none is. */
+static enum status profile_read_choice(const struct request *req, struct span form, enum choice_kind *kind,
+                                       const char **value)
 {
     enum status st = ST_OK;
     *value = NULL;

@@ -16,8 +16,4 @@ enum status profile_edit_read(const struct request *req, struct span name, struc
 /* That of opening an article. ST_NOT_FOUND if it is gone. */
 enum status profile_edit_for_click(const struct request *req, int64_t article_id, struct profile_change *out);
 
-/* Reads whichever of topic, publisher and word is given. *value is NULL if none is. */
-enum status profile_read_choice(const struct request *req, struct span form, enum choice_kind *kind,
-                                const char **value);
-
 #endif

@@ -11,7 +11,7 @@ bool trip_note(struct trip *trip, const struct visit_outcome *outcome)
 {
     trip->sum.added += outcome->added;
     trip->sum.edited += outcome->edited;
-    if (outcome->kind == VISIT_ERRAND) {
+    if (outcome->kind == VISIT_FOLLOW_UP) {
         trip->has_links_due = outcome->has_links_due;
         trip->links_asked += trip->visit.step == STEP_LINK;
         trip->added_by_links += outcome->added;

@@ -5,7 +5,7 @@
 
 #include "app/core/utf8.h"
 #include "jobs/fetch/crawl.h"
-#include "jobs/fetch/errand.h"
+#include "jobs/fetch/follow_up.h"
 #include "jobs/fetch/gather.h"
 #include "jobs/fetch/hubs.h"
 #include "jobs/fetch/link_header.h"
@@ -62,7 +62,7 @@ enum status visit_plan(struct db *db, struct arena *arena, const struct settings
     *out = (struct visit){ .source = *source, .step = STEP_POLL, .wants_poll = wants_poll };
     copy_source(arena, &out->source);
     if (!wants_poll)
-        return errand_plan(db, arena, &settings->fetch, out);
+        return follow_up_plan(db, arena, &settings->fetch, out);
 
     const struct source_spec spec = gather_spec(&out->source);
     const struct poll_memory *memory = &out->source.memory;
@@ -317,7 +317,7 @@ static enum status conclude_robots(const struct conclusion *conclusion, const st
         return st;
     if (leave.why)
         return refuse_poll(*conclusion, leave.why);
-    return errand_conclude(conclusion->db, conclusion->arena, settings, visit, NULL, conclusion->outcome);
+    return follow_up_conclude(conclusion->db, conclusion->arena, settings, visit, NULL, conclusion->outcome);
 }
 
 enum status visit_conclude(struct db *db, struct arena *arena, const struct settings *settings,
@@ -328,7 +328,7 @@ enum status visit_conclude(struct db *db, struct arena *arena, const struct sett
                            : visit->step == STEP_POLL ? conclude_poll(&conclusion, &visit->request)
                            : visit->step == STEP_ROBOTS
                                ? conclude_robots(&conclusion, visit)
-                               : errand_conclude(db, arena, &settings->fetch, visit, reply, out);
+                               : follow_up_conclude(db, arena, &settings->fetch, visit, reply, out);
     if (st != ST_NOT_FOUND)
         return st;
     *out = (struct visit_outcome){ .kind = VISIT_OVERTAKEN, .result = "removed, or taken over by another poller" };

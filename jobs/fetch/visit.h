@@ -1,7 +1,7 @@
 /* visit.h - one request under one claim of a source: what to ask, and what to make of the reply.
  *
  * Most sources take one visit, their poll. Whatever else one needs (robots.txt, an API's next page, an index's
- * sitemaps, articles' pages) is a visit of its own, an errand, which waits for the site's turn like any other. */
+ * sitemaps, articles' pages) is a visit of its own, a follow-up, which waits for the site's turn like any other. */
 #ifndef TIDINGS_FETCH_VISIT_H
 #define TIDINGS_FETCH_VISIT_H
 
@@ -23,8 +23,8 @@ struct visit {
 };
 
 struct visit_outcome {
-    enum { VISIT_READ, VISIT_UNCHANGED, VISIT_FAILED, VISIT_OVERTAKEN, VISIT_ERRAND } kind;
-    const char *result; /* as the source's status shows it; of an errand, only what went wrong */
+    enum { VISIT_READ, VISIT_UNCHANGED, VISIT_FAILED, VISIT_OVERTAKEN, VISIT_FOLLOW_UP } kind;
+    const char *result; /* as the source's status shows it; of a follow-up, only what went wrong */
     size_t added;
     size_t edited;
     bool has_links_due;

@@ -125,7 +125,8 @@ static void add_visible(struct buf *out, struct span html, size_t enough, bool w
     }
 }
 
-bool html_text_has_markup(struct span text)
+/* Whether `text` holds an HTML end tag, a line break, or a start tag with an attribute. */
+static bool html_text_has_markup(struct span text)
 {
     struct html_token token;
     while (html_scan_token(&text, &token)) {

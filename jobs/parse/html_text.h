@@ -19,9 +19,6 @@ const char *html_text_line(struct arena *arena, struct span text, enum text_kind
 /* Whether a word may run on through such an element. */
 bool html_text_is_inline(GumboTag tag);
 
-/* Whether `text` holds an HTML end tag, a line break, or a start tag with an attribute. */
-bool html_text_has_markup(struct span text);
-
 /* `html`, unless all of it was escaped once too often ("&lt;p&gt;"): then with that undone. */
 struct span html_text_unwrap(struct arena *arena, struct span html);
 

@@ -1,11 +1,11 @@
-/* legwork.h - the steps of an errand that touch the database, the network or the shelf. Driven by worker.c.
+/* legwork.h - the steps of a hunt that touch the database, the network or the shelf. Driven by worker.c.
  *
- * A failure is ours, and ends the round. What is wrong with a picture or its server ends only the errand. */
+ * A failure is ours, and ends the round. What is wrong with a picture or its server ends only the hunt. */
 #ifndef TIDINGS_THUMBS_LEGWORK_H
 #define TIDINGS_THUMBS_LEGWORK_H
 
 #include "jobs/fetch/fetcher.h"
-#include "jobs/thumbs/errand.h"
+#include "jobs/thumbs/hunt.h"
 #include "jobs/thumbs/lines.h"
 #include "jobs/thumbs/shelf.h"
 
@@ -20,17 +20,17 @@ struct legwork {
     size_t pictured;
 };
 
-/* A pass over the errands starts by counting each, if it is fetching, in its site's line. */
-void legwork_count(struct legwork *legwork, const struct errand *errand);
+/* A pass over the hunts starts by counting each, if it is fetching, in its site's line. */
+void legwork_count(struct legwork *legwork, const struct hunt *hunt);
 
-/* For an errand that is waiting and due: uses what is known of its address, starts a request, or sets when to ask
+/* For a hunt that is waiting and due: uses what is known of its address, starts a request, or sets when to ask
  * again. Call it for the newest first. */
-enum status legwork_advance(struct legwork *legwork, struct errand *errand);
+enum status legwork_advance(struct legwork *legwork, struct hunt *hunt);
 
 /* The reply is in the legwork's arena. */
-enum status legwork_receive(struct legwork *legwork, struct errand *errand, const struct fetch_reply *reply);
+enum status legwork_receive(struct legwork *legwork, struct hunt *hunt, const struct fetch_reply *reply);
 
-/* For an errand that is over, before its task is settled. */
-enum status legwork_wind_up(struct legwork *legwork, struct errand *errand);
+/* For a hunt that is over, before its task is settled. */
+enum status legwork_wind_up(struct legwork *legwork, struct hunt *hunt);
 
 #endif

@@ -1,4 +1,4 @@
-/* lines.h - the line of errands at each site, as one worker sees it. It spares the database questions whose answer is
+/* lines.h - the line of hunts at each site, as one worker sees it. It spares the database questions whose answer is
  * known; the turn itself is always taken there. Two sites may share a slot, and then each makes the other forgotten. */
 #ifndef TIDINGS_THUMBS_LINES_H
 #define TIDINGS_THUMBS_LINES_H
@@ -15,7 +15,7 @@ struct line {
         int64_t fetching, waiting;
         bool answer_due; /* a request has only just gone out */
         bool reading_robots;
-    } now; /* counted anew at each pass over the errands */
+    } now; /* counted anew at each pass over the hunts */
     int64_t turn_at_ms;
     int64_t booked_until_ms; /* when the last task that was sent back to the queue returns */
 };

@@ -7,7 +7,7 @@
 #include "jobs/thumbs/legwork.h"
 
 enum {
-    MOST_ERRANDS = 512,
+    MOST_HUNTS = 512,
     SMALLEST_CLAIM = 64,
     CLAIM_EVERY_MS = 250,
     TICK_MS = 25,
@@ -18,7 +18,7 @@ enum {
 struct worker {
     struct thumbs_round *round;
     struct legwork legwork;
-    struct errand *errands[MOST_ERRANDS]; /* newest article first */
+    struct hunt *hunts[MOST_HUNTS]; /* newest article first */
     size_t count;
     int64_t claim_at_ms;
     int64_t busy_until_ms; /* when the last task returns that is awaited */
@@ -34,8 +34,8 @@ static struct arena *fresh_arena(struct worker *worker)
 
 static int newest_first(const void *left, const void *right)
 {
-    const struct picture_want *a = &(*(struct errand *const *)left)->want;
-    const struct picture_want *b = &(*(struct errand *const *)right)->want;
+    const struct picture_want *a = &(*(struct hunt *const *)left)->want;
+    const struct picture_want *b = &(*(struct hunt *const *)right)->want;
     if (a->published_at != b->published_at)
         return a->published_at < b->published_at ? 1 : -1;
     return (a->article_id < b->article_id) - (a->article_id > b->article_id);
@@ -43,7 +43,7 @@ static int newest_first(const void *left, const void *right)
 
 static enum status claim(struct worker *worker)
 {
-    const size_t room = MOST_ERRANDS - worker->count;
+    const size_t room = MOST_HUNTS - worker->count;
     const int64_t now_ms = clock_ms();
     if (now_ms < worker->claim_at_ms || room < SMALLEST_CLAIM)
         return ST_OK;
@@ -55,12 +55,12 @@ static enum status claim(struct worker *worker)
     if (st == ST_OK && tasks.count)
         st = picture_wants(db, arena, tasks, &wants);
     for (size_t i = 0; st == ST_OK && i < tasks.count; i++) {
-        struct errand *errand = errand_create(worker->round->settings, &tasks.items[i], &wants[i]);
-        if (!errand)
+        struct hunt *hunt = hunt_create(worker->round->settings, &tasks.items[i], &wants[i]);
+        if (!hunt)
             return ST_NO_MEMORY;
-        worker->errands[worker->count++] = errand;
+        worker->hunts[worker->count++] = hunt;
     }
-    qsort(worker->errands, worker->count, sizeof(struct errand *), newest_first);
+    qsort(worker->hunts, worker->count, sizeof(struct hunt *), newest_first);
     worker->round->totals.claimed += tasks.count;
     worker->claim_at_ms = tasks.count ? 0 : now_ms + CLAIM_EVERY_MS;
     worker->drained = !tasks.count && now_ms > worker->busy_until_ms;
@@ -71,17 +71,17 @@ static enum status advance_all(struct worker *worker)
 {
     worker->legwork.lines.pass++;
     for (size_t i = 0; i < worker->count; i++)
-        legwork_count(&worker->legwork, worker->errands[i]);
+        legwork_count(&worker->legwork, worker->hunts[i]);
     enum status st = ST_OK;
     for (size_t i = 0; st == ST_OK && i < worker->count; i++) {
-        struct errand *errand = worker->errands[i];
-        if (errand->state != ERRAND_WAITING || clock_ms() < errand->due_ms)
+        struct hunt *hunt = worker->hunts[i];
+        if (hunt->state != HUNT_WAITING || clock_ms() < hunt->due_ms)
             continue;
         fresh_arena(worker);
         if (job_may_continue(worker->round->job))
-            st = legwork_advance(&worker->legwork, errand);
+            st = legwork_advance(&worker->legwork, hunt);
         else
-            errand_end(errand, TASK_POSTPONE, 0);
+            hunt_end(hunt, TASK_POSTPONE, 0);
     }
     return st;
 }
@@ -92,9 +92,9 @@ static enum status receive_some(struct worker *worker)
     enum status st = fetcher_drive(legwork->fetcher, TICK_MS);
     const int64_t until_ms = clock_ms() + RECEIVING_MS;
     struct fetch_reply reply;
-    void *errand = NULL;
-    while (st == ST_OK && clock_ms() < until_ms && fetcher_next(legwork->fetcher, fresh_arena(worker), &reply, &errand))
-        st = legwork_receive(legwork, errand, &reply);
+    void *hunt = NULL;
+    while (st == ST_OK && clock_ms() < until_ms && fetcher_next(legwork->fetcher, fresh_arena(worker), &reply, &hunt))
+        st = legwork_receive(legwork, hunt, &reply);
     return st;
 }
 
@@ -106,17 +106,17 @@ static void count_outcome(struct thumbs_totals *totals, enum task_fate fate)
     totals->retrying += fate == TASK_RETRY;
 }
 
-/* Frees the errands that are over even if it fails: their leases then lapse. */
+/* Frees the hunts that are over even if it fails: their leases then lapse. */
 static enum status settle(struct worker *worker)
 {
-    struct task_outcome outcomes[MOST_ERRANDS];
+    struct task_outcome outcomes[MOST_HUNTS];
     size_t over = 0;
     struct arena *arena = fresh_arena(worker);
     enum status st = ST_OK;
     for (size_t i = 0; st == ST_OK && i < worker->count; i++) {
-        if (worker->errands[i]->state == ERRAND_OVER) {
-            st = legwork_wind_up(&worker->legwork, worker->errands[i]);
-            outcomes[over++] = worker->errands[i]->outcome;
+        if (worker->hunts[i]->state == HUNT_OVER) {
+            st = legwork_wind_up(&worker->legwork, worker->hunts[i]);
+            outcomes[over++] = worker->hunts[i]->outcome;
         }
     }
     if (st == ST_OK)
@@ -124,18 +124,18 @@ static enum status settle(struct worker *worker)
 
     size_t kept = 0;
     for (size_t i = 0; i < worker->count; i++) {
-        struct errand *errand = worker->errands[i];
-        if (errand->state != ERRAND_OVER) {
-            worker->errands[kept++] = errand;
+        struct hunt *hunt = worker->hunts[i];
+        if (hunt->state != HUNT_OVER) {
+            worker->hunts[kept++] = hunt;
             continue;
         }
-        /* The database counts a wait from now, not from when the errand ended. */
-        const int64_t back_ms = clock_ms() + 1000 * errand->outcome.wait;
-        if (errand->is_awaited && back_ms > worker->busy_until_ms)
+        /* The database counts a wait from now, not from when the hunt ended. */
+        const int64_t back_ms = clock_ms() + 1000 * hunt->outcome.wait;
+        if (hunt->is_awaited && back_ms > worker->busy_until_ms)
             worker->busy_until_ms = back_ms;
-        worker->drained = worker->drained && !errand->is_awaited;
-        count_outcome(&worker->round->totals, errand->outcome.fate);
-        errand_free(errand);
+        worker->drained = worker->drained && !hunt->is_awaited;
+        count_outcome(&worker->round->totals, hunt->outcome.fate);
+        hunt_free(hunt);
     }
     worker->count = kept;
     worker->round->totals.pictured += worker->legwork.pictured;
@@ -173,8 +173,8 @@ static enum status hand_back(struct worker *worker, enum status st)
     char cause[STATUS_CAUSE_SIZE];
     snprintf(cause, sizeof cause, "%s", status_cause(st));
     for (size_t i = 0; i < worker->count; i++)
-        if (worker->errands[i]->state != ERRAND_OVER)
-            errand_end(worker->errands[i], TASK_POSTPONE, 0);
+        if (worker->hunts[i]->state != HUNT_OVER)
+            hunt_end(worker->hunts[i], TASK_POSTPONE, 0);
     const enum status settled = settle(worker);
     return st == ST_OK ? settled : status_fail(st, "%s", cause);
 }

@@ -46,7 +46,8 @@ static bool are_same(const struct gql_value *a, const struct gql_value *b)
     return !a && !b;
 }
 
-const struct gql_argument *values_argument_named(const struct gql_argument *arguments, struct span name)
+/* NULL if there is none of that name. */
+static const struct gql_argument *values_argument_named(const struct gql_argument *arguments, struct span name)
 {
     while (arguments && !span_equal(arguments->name, name))
         arguments = arguments->next;

@@ -23,7 +23,4 @@ const char *values_for_arguments(struct arena *arena, const struct gql_definitio
                                  const struct gql_member *defined, const struct gql_argument *written,
                                  const struct gql_argument **out);
 
-/* NULL if there is none of that name. */
-const struct gql_argument *values_argument_named(const struct gql_argument *arguments, struct span name);
-
 #endif

@@ -1,4 +1,4 @@
-#include "jobs/fetch/errand.h"
+#include "jobs/fetch/follow_up.h"
 
 #include <stdio.h>
 
@@ -15,7 +15,7 @@
 
 enum { MOST_PASSED_OVER = 8 }; /* links settled with no request, under one claim */
 
-struct errand {
+struct follow_up {
     struct db *db;
     struct arena *arena;
     const struct fetch_settings *settings;
@@ -100,7 +100,8 @@ static enum status plan_link(struct db *db, struct arena *arena, const struct fe
     }
 }
 
-enum status errand_plan(struct db *db, struct arena *arena, const struct fetch_settings *settings, struct visit *visit)
+enum status follow_up_plan(struct db *db, struct arena *arena, const struct fetch_settings *settings,
+                           struct visit *visit)
 {
     visit->step = STEP_NONE;
     enum status st = ST_OK;
@@ -114,48 +115,50 @@ enum status errand_plan(struct db *db, struct arena *arena, const struct fetch_s
 
 static enum status store(void *context)
 {
-    const struct errand *errand = context;
-    const struct claimed_source *source = errand->source;
-    struct poll_record record = { .memory = source->memory, .hold_for = errand->hold_for };
+    const struct follow_up *follow_up = context;
+    const struct claimed_source *source = follow_up->source;
+    struct poll_record record = { .memory = source->memory, .hold_for = follow_up->hold_for };
     struct gathered gathered = { 0 };
     int64_t publisher_id = 0;
-    enum status st = source_hold(errand->db, errand->arena, source, &publisher_id);
-    if (st == ST_OK && errand->fate.outcome == LINK_READ)
-        st = gather(errand->db, errand->arena, source->id, &errand->link, &errand->harvest, &record.memory, &gathered);
+    enum status st = source_hold(follow_up->db, follow_up->arena, source, &publisher_id);
+    if (st == ST_OK && follow_up->fate.outcome == LINK_READ)
+        st = gather(follow_up->db, follow_up->arena, source->id, &follow_up->link, &follow_up->harvest, &record.memory,
+                    &gathered);
 
-    struct link_fate fate = errand->fate;
+    struct link_fate fate = follow_up->fate;
     if (gathered.pages_left)
-        fate = fate_of(errand->arena, &errand->link, LINK_FAILED,
+        fate = fate_of(follow_up->arena, &follow_up->link, LINK_FAILED,
                        "the pages after this one are past the limit for a poll");
-    if (st == ST_OK && errand->link.id)
-        st = source_link_settle(errand->db, errand->arena, &errand->link, fate);
+    if (st == ST_OK && follow_up->link.id)
+        st = source_link_settle(follow_up->db, follow_up->arena, &follow_up->link, fate);
     if (gathered.ingested.arrivals.count && !source->tier_pinned)
         record.memory.tier = schedule_tier(record.memory.history, clock_now());
     record.next_poll_in = schedule_delay(schedule_pace(source->recipe.kind, record.memory.tier), 0);
-    *errand->outcome = (struct visit_outcome){
-        .kind = VISIT_ERRAND,
+    *follow_up->outcome = (struct visit_outcome){
+        .kind = VISIT_FOLLOW_UP,
         .result = fate.outcome == LINK_FAILED ? fate.why : NULL,
         .added = gathered.ingested.added,
         .edited = gathered.ingested.edited,
     };
-    return st == ST_OK ? source_release(errand->db, errand->arena, source, &record, &errand->outcome->has_links_due)
-                       : st;
+    return st == ST_OK
+               ? source_release(follow_up->db, follow_up->arena, source, &record, &follow_up->outcome->has_links_due)
+               : st;
 }
 
-static struct link_fate judge_body(struct errand *errand)
+static struct link_fate judge_body(struct follow_up *follow_up)
 {
-    const struct fetch_reply *reply = errand->reply;
-    struct source_link *link = &errand->link;
+    const struct fetch_reply *reply = follow_up->reply;
+    struct source_link *link = &follow_up->link;
     const struct fingerprint body_key = FINGERPRINT(reply->body);
-    const struct source_spec spec = gather_spec(errand->source);
+    const struct source_spec spec = gather_spec(follow_up->source);
     enum status st = ST_OK;
     if (!fingerprint_equal(body_key, link->body_key))
-        st = harvest_read(errand->arena, errand->settings, &spec, link, reply, &errand->harvest);
+        st = harvest_read(follow_up->arena, follow_up->settings, &spec, link, reply, &follow_up->harvest);
     if (st != ST_OK && link->role == LINK_ARTICLE && !discover_is_bot_check(reply->body))
-        return fate_of(errand->arena, link, LINK_SKIPPED, status_cause(st));
+        return fate_of(follow_up->arena, link, LINK_SKIPPED, status_cause(st));
     if (st != ST_OK)
-        return retry_later(errand->arena, link, status_cause(st));
-    if (link->role == LINK_SITEMAP && errand->harvest.feed.format != FEED_SITEMAP_INDEX) {
+        return retry_later(follow_up->arena, link, status_cause(st));
+    if (link->role == LINK_SITEMAP && follow_up->harvest.feed.format != FEED_SITEMAP_INDEX) {
         link->etag = reply->etag;
         link->last_modified = reply->last_modified;
         link->body_key = body_key;
@@ -163,60 +166,60 @@ static struct link_fate judge_body(struct errand *errand)
     return (struct link_fate){ LINK_READ, NULL, LINK_DONE };
 }
 
-static struct link_fate follow_redirect(struct errand *errand)
+static struct link_fate follow_redirect(struct follow_up *follow_up)
 {
-    struct source_link *link = &errand->link;
-    if (link->redirects++ >= errand->settings->max_redirects)
-        return fate_of(errand->arena, link, LINK_SKIPPED, "too many redirects (fetch.max_redirects)");
-    link->url = errand->reply->redirect_to;
+    struct source_link *link = &follow_up->link;
+    if (link->redirects++ >= follow_up->settings->max_redirects)
+        return fate_of(follow_up->arena, link, LINK_SKIPPED, "too many redirects (fetch.max_redirects)");
+    link->url = follow_up->reply->redirect_to;
     link->attempts--;
     return (struct link_fate){ LINK_UNTRIED, NULL, 0 };
 }
 
-static struct link_fate judge_reply(struct errand *errand)
+static struct link_fate judge_reply(struct follow_up *follow_up)
 {
-    const struct fetch_reply *reply = errand->reply;
-    const struct source_link *link = &errand->link;
+    const struct fetch_reply *reply = follow_up->reply;
+    const struct source_link *link = &follow_up->link;
     if (reply->redirect_to)
-        return follow_redirect(errand);
+        return follow_redirect(follow_up);
     if (reply->st == ST_OK && reply->code == 304 && (link->etag || link->last_modified))
         return (struct link_fate){ LINK_READ, NULL, LINK_DONE };
     const enum status st = reply_check(reply);
     if (st == ST_OK)
-        return judge_body(errand);
-    errand->hold_for =
-        text_equal(domain_registrable(errand->arena, reply->url), errand->source->site) ? reply_wait(reply) : 0;
+        return judge_body(follow_up);
+    follow_up->hold_for =
+        text_equal(domain_registrable(follow_up->arena, reply->url), follow_up->source->site) ? reply_wait(reply) : 0;
     if (harvest_is_dead_end(link, reply) || (link->role == LINK_ARTICLE && st == ST_TOO_LARGE))
-        return fate_of(errand->arena, link, LINK_SKIPPED, status_cause(st));
-    struct link_fate fate = retry_later(errand->arena, link, status_cause(st));
+        return fate_of(follow_up->arena, link, LINK_SKIPPED, status_cause(st));
+    struct link_fate fate = retry_later(follow_up->arena, link, status_cause(st));
     if (fate.again_in_ms != LINK_DONE && fate.again_in_ms < 1000 * reply_wait(reply))
         fate.again_in_ms = 1000 * reply_wait(reply);
     return fate;
 }
 
 /* A page that exhausts its memory, or that the database refuses, must not end the round for the others. */
-static enum status store_mishap(struct errand *errand, const struct visit *visit, enum status st)
+static enum status store_mishap(struct follow_up *follow_up, const struct visit *visit, enum status st)
 {
     char cause[STATUS_CAUSE_SIZE];
     snprintf(cause, sizeof cause, "could not be stored: %s", status_cause(st));
-    log_error("link could not be stored", log_int("source", errand->source->id), log_cause(st));
-    arena_reset(errand->arena);
-    errand->link = visit->link;
-    errand->fate = retry_later(errand->arena, &errand->link, cause);
-    return db_transaction(errand->db, store, errand);
+    log_error("link could not be stored", log_int("source", follow_up->source->id), log_cause(st));
+    arena_reset(follow_up->arena);
+    follow_up->link = visit->link;
+    follow_up->fate = retry_later(follow_up->arena, &follow_up->link, cause);
+    return db_transaction(follow_up->db, store, follow_up);
 }
 
-enum status errand_conclude(struct db *db, struct arena *arena, const struct fetch_settings *settings,
-                            const struct visit *visit, const struct fetch_reply *reply, struct visit_outcome *out)
+enum status follow_up_conclude(struct db *db, struct arena *arena, const struct fetch_settings *settings,
+                               const struct visit *visit, const struct fetch_reply *reply, struct visit_outcome *out)
 {
-    struct errand errand = { db, arena, settings, &visit->source, reply, .outcome = out };
+    struct follow_up follow_up = { db, arena, settings, &visit->source, reply, .outcome = out };
     if (visit->step != STEP_LINK)
-        return db_transaction(db, store, &errand);
-    errand.link = visit->link;
+        return db_transaction(db, store, &follow_up);
+    follow_up.link = visit->link;
     enum status st = crawl_rest(db, arena, settings, reply);
     if (st == ST_OK) {
-        errand.fate = judge_reply(&errand);
-        st = db_transaction(db, store, &errand);
+        follow_up.fate = judge_reply(&follow_up);
+        st = db_transaction(db, store, &follow_up);
     }
-    return st == ST_OK || st == ST_NOT_FOUND || st == ST_UNAVAILABLE ? st : store_mishap(&errand, visit, st);
+    return st == ST_OK || st == ST_NOT_FOUND || st == ST_UNAVAILABLE ? st : store_mishap(&follow_up, visit, st);
 }

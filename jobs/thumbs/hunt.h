@@ -1,27 +1,27 @@
-/* errand.h - one article's search for its picture: the feed's, or else its page and then the page's. No I/O. */
-#ifndef TIDINGS_THUMBS_ERRAND_H
-#define TIDINGS_THUMBS_ERRAND_H
+/* hunt.h - one article's search for its picture: the feed's, or else its page and then the page's. No I/O. */
+#ifndef TIDINGS_THUMBS_HUNT_H
+#define TIDINGS_THUMBS_HUNT_H
 
 #include "app/store/picture.h"
 #include "app/store/picture_finding.h"
 
 extern const struct queue picture_queue;
 
-struct errand {
+struct hunt {
     struct arena arena; /* for its strings */
     const struct settings *settings;
     struct task task;
     struct picture_want want;
     bool shows_old_picture; /* of an image_url that has since changed */
 
-    enum errand_stage { STAGE_FEED_PICTURE, STAGE_PAGE, STAGE_PAGE_PICTURE } stage;
+    enum hunt_stage { STAGE_FEED_PICTURE, STAGE_PAGE, STAGE_PAGE_PICTURE } stage;
     const char *url; /* what it is after now */
     const char *site;
     struct fingerprint key;
     int64_t redirects;
     const char *reasons; /* why the addresses so far gave nothing */
 
-    enum errand_state { ERRAND_WAITING, ERRAND_FETCHING, ERRAND_FETCHING_ROBOTS, ERRAND_OVER } state;
+    enum hunt_state { HUNT_WAITING, HUNT_FETCHING, HUNT_FETCHING_ROBOTS, HUNT_OVER } state;
     bool has_claim; /* on `key` */
     int64_t waiting_since_ms;
     int64_t due_ms;              /* for its next step, or its reply */
@@ -30,12 +30,12 @@ struct errand {
 };
 
 /* It may be over at once. NULL for want of memory. */
-struct errand *errand_create(const struct settings *settings, const struct task *task, const struct picture_want *want);
-void errand_free(struct errand *errand);
+struct hunt *hunt_create(const struct settings *settings, const struct task *task, const struct picture_want *want);
+void hunt_free(struct hunt *hunt);
 
 /* Moves on to the next address, or ends, by what the present one gave: anything but a picture or a claim. */
-void errand_follow(struct errand *errand, struct finding finding);
+void hunt_follow(struct hunt *hunt, struct finding finding);
 
-void errand_end(struct errand *errand, enum task_fate fate, int64_t wait);
+void hunt_end(struct hunt *hunt, enum task_fate fate, int64_t wait);
 
 #endif
