@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "app/core/utf8.h"
+#include "jobs/parse/date.h"
 
 #define NO_COLUMN SIZE_MAX
 
@@ -170,7 +171,18 @@ static enum status read_switch(struct span value, bool *out)
 
 static enum status read_number(struct span value, int most, int64_t *out)
 {
-    return span_to_int(value, 0, most, out) ? ST_OK : status_fail(ST_INVALID, "it is not a number from 0 to %d", most);
+    static const char *const nothing[] = { "", "0", "00", "00:00" }; /* as in 7.0 and 07:00, but not 1,000 */
+    const struct span whole = span_cut(&value, ".,:");
+    if (!span_in_fold(value, nothing, COUNT_OF(nothing)) || !span_to_int(whole, 0, most, out))
+        return status_fail(ST_INVALID, "it is not a whole number from 0 to %d", most);
+    return ST_OK;
+}
+
+static enum status read_date(struct span value, unix_time *out)
+{
+    if (!clock_read_iso(value, out))
+        *out = date_parse(value, (struct date_hints){ 0 });
+    return *out != TIME_NONE ? ST_OK : status_fail(ST_INVALID, "it is no date, or could be two; write 2026-12-25");
 }
 
 static enum status read_choice(struct roster *roster, struct arena *arena, enum column_role role, struct span value,
@@ -181,7 +193,7 @@ static enum status read_choice(struct roster *roster, struct arena *arena, enum 
     case ROLE_SUBSCRIPTION:
         return read_state(value, &out->state);
     case ROLE_AGREED_AT:
-        return clock_read_iso(value, &out->agreed_at) ? ST_OK : status_fail(ST_INVALID, "it is not like 2026-12-25");
+        return read_date(value, &out->agreed_at);
     case ROLE_AGREED_VIA:
         out->agreed_via = utf8_line(arena, value, FIELD_VALUE_MAX);
         return ST_OK;

@@ -86,6 +86,16 @@ def test_an_export_has_no_formula_and_reads_back_the_same(site):
         person | {"ended_at": None} for person in before]
 
 
+def test_dates_and_hours_are_read_as_spreadsheets_write_them(site):
+    rows = [("14/03/2026", "7.0"), ("3/14/2026", "07:00"), ("14.03.2026", "7,00"), ("14 Mar 2026", "7:00:00"),
+            ("3/4/2026", "7"), ("2026/03/14", "7:30")]
+    text = "email;agreed_at;digest_hour\n" + "".join(f"r{n}@x.org;{';'.join(row)}\n" for n, row in enumerate(rows))
+    remarks = site.cli("subscriber", "import", "-", stdin=text).stderr
+    assert "line 6: agreed_at" in remarks and "could be two" in remarks and "line 7: digest_hour" in remarks
+    assert site.sql("SELECT agreed_at = '2026-03-14Z', digest_hour FROM subscriber ORDER BY address") == [
+        *[(True, 7)] * 4, (False, 7), (True, None)]
+
+
 def test_one_person_is_shown_and_erased_everywhere(site):
     with Gateway() as gateway, pytest.MonkeyPatch.context() as patch:
         patch.setattr(site, "env", site.env | gateway.settings)
