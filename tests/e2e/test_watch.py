@@ -158,7 +158,8 @@ def test_a_disk_is_told_of_by_its_own_machine(site, operator, tmp_path):
     site.sql("UPDATE trouble SET key = replace(key, %s, %s)", (str(CHECKOUT), str(tmp_path / "unmounted")))
     site.sql("UPDATE trouble SET told_severity = 1")
     told = operator.hears(watch_disks=tmp_path / "unmounted", watch_disk_percent=1)
-    assert told.startswith("[Tidings] The disk of") and "cannot be seen: No such file" in told and "Still" not in told
+    news = told.partition("Still wrong")[0]  # the pictures may be on a disk of their own, which was told of above
+    assert news.startswith("[Tidings] The disk of") and "cannot be seen: No such file" in news
     assert operator.hears().startswith("[Tidings] Mended: The disk")
     assert site.sql("SELECT key FROM trouble WHERE severity > 0") == [("disk / on far",)]
 

@@ -129,8 +129,9 @@ def test_a_bad_batch_names_the_item_and_field_and_stores_nothing(site, courier):
     assert "item 2: it must be an object" in problem(courier.post([good, "text"]), 422)
     assert "no items" in problem(courier.post([]), 422)
     assert "line 2, column" in problem(courier.post(b'{"url":\n oops}'), 400)
-    for body in b"", b'{"url": "\xff"}', b"{} {}", b"[" * 5000, b'{"url":':
+    for body in b"", b'{"url": "\xff"}', b"{} {}", b'{"url":':
         assert "not JSON" in problem(courier.post(body), 400)
+    assert "nested more than 32 deep" in problem(courier.post(b"[" * 5000), 400)
     assert "1000 items" in problem(courier.post([good] * 1001), 413)
     assert "larger than" in problem(courier.post(good | {"content": "a" * 2**20}), 413)
     assert waiting(site) == 0
