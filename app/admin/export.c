@@ -3,6 +3,8 @@
 #include "app/http/template.h"
 #include "app/store/report.h"
 
+#define LARGEST_EXPORT (8 * MIB) /* as large as the console imports */
+
 enum { ROWS_AT_ONCE = 2000, MOST_COLUMNS = 16 };
 
 static enum status add_outlines(struct buf *out, const struct db_rows *rows, int64_t *last_id)
@@ -20,22 +22,30 @@ static enum status add_outlines(struct buf *out, const struct db_rows *rows, int
     return st;
 }
 
-enum status export_opml(struct request *req)
+static enum status write_opml(struct request *req, struct buf *out)
 {
-    req->content_type = "text/x-opml; charset=utf-8";
-    enum status st = request_add_header(req, "Content-Disposition", "attachment; filename=\"sources.opml\"");
-    if (st == ST_OK)
-        st = template_render(&req->body, TEMPLATE_ADMIN_OPML_XML, SLOTS(slot_text("title", req->settings->site.name)));
+    enum status st = template_render(out, TEMPLATE_ADMIN_OPML_XML, SLOTS(slot_text("title", req->settings->site.name)));
     struct arena scratch = arena_make(req->arena->limit);
     struct db_rows rows = { .count = ROWS_AT_ONCE };
     for (int64_t last_id = 0; st == ST_OK && rows.count == ROWS_AT_ONCE; arena_reset(&scratch)) {
         st = report_export(req->stores->primary, &scratch, last_id, ROWS_AT_ONCE, &rows);
         if (st == ST_OK)
-            st = add_outlines(&req->body, &rows, &last_id);
+            st = add_outlines(out, &rows, &last_id);
     }
     arena_free(&scratch);
-    buf_add_text(&req->body, "</body>\n</opml>\n");
-    if (st == ST_NO_MEMORY)
-        return status_fail(ST_TOO_LARGE, "there are too many sources for one reply; use: tidings publisher export");
-    return st;
+    buf_add_text(out, "</body>\n</opml>\n");
+    return st == ST_OK ? buf_status(out) : st;
+}
+
+enum status export_opml(struct request *req)
+{
+    struct buf opml = buf_on_heap(LARGEST_EXPORT); /* not in the request's memory, which a refusal will need */
+    const enum status st = write_opml(req, &opml);
+    if (st == ST_OK)
+        buf_add_span(&req->body, buf_span(&opml));
+    buf_free(&opml);
+    if (st == ST_TOO_LARGE)
+        return status_fail(st, "the list is larger than %zu MB; use: tidings publisher export", LARGEST_EXPORT / MIB);
+    req->content_type = "text/x-opml; charset=utf-8";
+    return st == ST_OK ? request_add_header(req, "Content-Disposition", "attachment; filename=\"sources.opml\"") : st;
 }

@@ -16,6 +16,9 @@ TYPES = {"bool": "bool", "int": "int8", "id": "int8", "text": "text", "bytes": "
          "time": "timestamptz", "fingerprint": "uuid", "texts": "text[]", "ints": "int8[]",
          "keys": "uuid[]", "times": "timestamptz[]", "bools": "bool[]", "blobs": "bytea[]"}
 
+FIRST_COLUMNS = """SELECT indexrelid::regclass::text, indrelid::regclass::text, attname FROM pg_index
+                   JOIN pg_attribute ON attrelid = indrelid AND attnum = indkey[0] WHERE indnkeyatts > 1"""
+
 # Where the types are not to be seen in the call.
 STATED = {
     "counter_add": "texts ints", "counter_list": "texts", "limit_publisher": "id text",
@@ -29,7 +32,8 @@ ALLOWED = {"picture_evict": "adds up the pictures, whose number pictures.budget 
            "restore_has_data": "stops at the first row", "view_names": "likewise", "session_probe": "has LIMIT 0",
            "gauge_sources": "counts all sources", "trouble_review": "judges all sources",
            "rule_read_again": "an operator's change to all sources", "takedown_block": "likewise",
-           "takedown_lift": "likewise"}
+           "takedown_lift": "likewise", "overview": "counts all sources", "report_publishers": "searches all names",
+           "story_publisher_count": "counts all publishers"}
 
 
 def output_of(stack: Stack, program: str, *arguments: str) -> str:
@@ -67,6 +71,16 @@ def parameter_types() -> dict[str, list[str]]:
     return types | {name: [TYPES[word] for word in words.split()] for name, words in STATED.items()}
 
 
+def blind_lookups(node: dict, indexes: dict[str, tuple[str, str]]) -> Iterator[str]:
+    """The tables that are searched by a later column of an index, which reads all of the index each time."""
+    if "Index Cond" in node and node["Index Name"] in indexes:
+        table, first_column = indexes[node["Index Name"]]
+        if not re.search(rf"(?<![\w.]){first_column}\b", node["Index Cond"]):
+            yield table
+    for child in node.get("Plans", []):
+        yield from blind_lookups(child, indexes)
+
+
 def scans(node: dict, limited: bool = False) -> Iterator[str]:
     """The tables that are read with no condition on an index, and no limit to stop the reading."""
     kind = node["Node Type"]
@@ -90,13 +104,16 @@ def plan_of(cursor: psycopg2.extensions.cursor, query: str, types: list[str]) ->
 
 def check(stack: Stack) -> None:
     large = {name for name, in stack.sql("SELECT relname FROM pg_class WHERE reltuples > %s", (LARGE,))}
+    indexes = {name: (table, column) for name, table, column in stack.sql(FIRST_COLUMNS)}
     types, scanned = parameter_types(), {}
     with contextlib.closing(stack.connect()) as connection, connection.cursor() as cursor:
         cursor.execute((QUERIES / "session_setup.sql").read_text())
         for path in sorted(QUERIES.glob("*.sql")):
             query = re.sub("--.*", "", path.read_text()).strip().rstrip(";")
             if ";" not in query and re.match(r"[\s(]*(SELECT|WITH|INSERT|UPDATE|DELETE)", query):  # others have no plan
-                scanned[path.stem] = set(scans(plan_of(cursor, query, types.get(path.stem, [])))) & large
-    wrong = [f"{name} reads {', '.join(tables)}" for name, tables in scanned.items() if tables and name not in ALLOWED]
+                plan = plan_of(cursor, query, types.get(path.stem, []))
+                scanned[path.stem] = large & {*blind_lookups(plan, indexes),
+                                              *([] if path.stem in ALLOWED else scans(plan))}
+    wrong = [f"{name} reads {', '.join(tables)}" for name, tables in scanned.items() if tables]
     measure.report(f"of {len(scanned)} plans, those that read a large table through", len(wrong), "; ".join(wrong),
                    at_most=0)

@@ -17,6 +17,16 @@ def rows(n, site):
     taken(Api(site).request("GET", f"/api/publishers?limit={n}"))
 
 
+@limit("An export of the sources", "larger than 8 MB", slack=300_000, times=5)
+def export(n, site):
+    """Each source takes 10,000 bytes, give or take 200."""
+    site.reset()
+    site.ask("publisher", "add", "https://courier.example/feed", "--no-check")
+    site.sql("INSERT INTO source (publisher_id, url, url_key, site, settled, title) SELECT publisher_id, url, "
+             "gen_random_uuid(), site, true, repeat('x', 4920) FROM source, generate_series(1, %s)", (n // 10_000,))
+    taken(Api(site).request("GET", "/api/sources.opml", headers={"Accept-Encoding": "gzip"}))
+
+
 @limit("A one-line field", "longer than 300 characters", times=10)
 def line(n, site):
     taken(Api(site).request("GET", f"/api/publishers?q={'x' * n}"))
