@@ -57,6 +57,7 @@ def test_jobs_take_turns_and_leave_three_connections_of_five(site, web, tenant):
         return len(titles(site)) == 3 and site.sql("SELECT count(*) FROM heartbeat WHERE job = 'prune'") == [(1,)]
 
     wait_until(all_have_run, 60)
+    wait_until(lambda: "never" not in states(site), 60)  # those whose turn comes after prune's
     assert 1 <= most <= 2
     runner.terminate()
     assert runner.communicate() == ("", "") and runner.returncode == 0
