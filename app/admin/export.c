@@ -1,9 +1,8 @@
 #include "app/admin/export.h"
 
+#include "app/http/route.h"
 #include "app/http/template.h"
 #include "app/store/report.h"
-
-#define LARGEST_EXPORT (8 * MIB) /* as large as the console imports */
 
 enum { ROWS_AT_ONCE = 2000, MOST_COLUMNS = 16 };
 
@@ -39,13 +38,14 @@ static enum status write_opml(struct request *req, struct buf *out)
 
 enum status export_opml(struct request *req)
 {
-    struct buf opml = buf_on_heap(LARGEST_EXPORT); /* not in the request's memory, which a refusal will need */
+    /* As large as the console can import again, and not in the request's memory, which a refusal will need. */
+    struct buf opml = buf_on_heap(LARGEST_UPLOAD);
     const enum status st = write_opml(req, &opml);
     if (st == ST_OK)
         buf_add_span(&req->body, buf_span(&opml));
     buf_free(&opml);
     if (st == ST_TOO_LARGE)
-        return status_fail(st, "the list is larger than %zu MB; use: tidings publisher export", LARGEST_EXPORT / MIB);
+        return status_fail(st, "the list is larger than %zu MB; use: tidings publisher export", LARGEST_UPLOAD / MIB);
     req->content_type = "text/x-opml; charset=utf-8";
     return st == ST_OK ? request_add_header(req, "Content-Disposition", "attachment; filename=\"sources.opml\"") : st;
 }

@@ -101,7 +101,7 @@ static enum status check_text(const struct field *field, struct span typed)
     if (!utf8_is_valid(typed) || memchr(typed.data, '\0', typed.len))
         return status_fail(ST_INVALID, "%s must be UTF-8 text with no NUL", field->name);
     const bool in_bytes = field->type == FIELD_TEXT;
-    if ((int64_t)(in_bytes ? typed.len : typed_length(typed)) > field_longest(field))
+    if ((int64_t)(in_bytes ? typed.len : span_characters(typed)) > field_longest(field))
         return status_fail(ST_INVALID, "%s is longer than %" PRId64 " %s", field->name, field_longest(field),
                            in_bytes ? "bytes" : "characters");
     return ST_OK;

@@ -69,7 +69,7 @@ static enum status identify(struct request *req, const char *name, struct accoun
     const enum status st = account_find(req->stores->primary, req->arena, 0, name, out);
     if (st != ST_OK && st != ST_NOT_FOUND)
         return st;
-    if (!utf8_is_valid(span_of(password)) || typed_length(span_of(password)) > PASSWORD_MAX)
+    if (!utf8_is_valid(span_of(password)) || span_characters(span_of(password)) > PASSWORD_MAX)
         password = NULL;
     const struct throttle browser = throttle_of_token(cookie_get(req, BROWSER_COOKIE));
     const struct throttle stranger[] = { throttle_of_client(client_hash(req->client, 0)),

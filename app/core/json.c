@@ -8,7 +8,7 @@ static enum status refuse_at(struct span text, size_t offset, const char *why)
     size_t column = 1;
     for (size_t i = 0; i < offset && i < text.len; i++) {
         line += text.data[i] == '\n';
-        column = text.data[i] == '\n' ? 1 : column + (((unsigned char)text.data[i] & 0xC0) != 0x80);
+        column = text.data[i] == '\n' ? 1 : column + !utf8_is_continuation(text.data[i]);
     }
     return status_fail(ST_INVALID, "not JSON: %s at line %zu, column %zu", why, line, column);
 }

@@ -5,7 +5,12 @@
 #include "app/core/utf8.h"
 
 enum { LONGEST_TEXT = 1000, LONGEST_NAME = 100, LONGEST_LOCAL = 64, LONGEST_ADDRESS = 254, QUOTED = 80 };
-#define TOO_LONG "it is too long; the most is 254 bytes, and 64 before the @"
+
+static const char *say_too_long(struct arena *arena)
+{
+    return arena_printf(arena, "it is too long; the most is %d bytes, and %d before the @", LONGEST_ADDRESS,
+                        LONGEST_LOCAL);
+}
 
 /* Words of letters, digits and `marks`, with single dots between them. */
 static bool is_dotted(struct span text, const char *marks)
@@ -47,7 +52,7 @@ static const char *read_address(struct arena *arena, struct span text, const cha
     if (!domain || (!strchr(domain, '.') && !text_equal(domain, "localhost")))
         return "what follows the @ is no domain";
     if (local.len > LONGEST_LOCAL || local.len + 1 + strlen(domain) > LONGEST_ADDRESS)
-        return TOO_LONG;
+        return say_too_long(arena);
     *out = arena_printf(arena, "%.*s@%s", SPAN_ARG(local), domain);
     return NULL;
 }
@@ -69,9 +74,11 @@ static const char *take_name(struct arena *arena, struct span *text)
 enum status mailbox_parse(struct arena *arena, struct span text, struct mailbox *out)
 {
     struct span address = span_trim(text);
-    const char *fault = TOO_LONG;
+    const char *fault = NULL;
     *out = (struct mailbox){ 0 };
-    if (address.len <= LONGEST_TEXT) {
+    if (address.len > LONGEST_TEXT) {
+        fault = say_too_long(arena);
+    } else {
         out->name = take_name(arena, &address);
         if (span_starts_fold(address, "mailto:"))
             address = span_skip(address, strlen("mailto:"));

@@ -46,7 +46,7 @@ enum status password_hash(struct arena *arena, const char *password, const char 
 {
     if (!utf8_is_valid(span_of(password)))
         return status_fail(ST_INVALID, "password must be UTF-8 text");
-    const size_t length = typed_length(span_of(password));
+    const size_t length = span_characters(span_of(password));
     if (length < PASSWORD_MIN || length > PASSWORD_MAX)
         return status_fail(ST_INVALID, "password must have %d to %d characters", PASSWORD_MIN, PASSWORD_MAX);
     const char *salt = random_token(arena, SALT_BYTES);

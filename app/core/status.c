@@ -1,19 +1,17 @@
 #include "app/core/status.h"
 
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "app/core/text.h"
 
 #define GAP " ... "
 
 enum { KEPT_END = 300 };
 
-static _Thread_local struct {
-    enum status st;
-    char text[STATUS_CAUSE_SIZE];
-} last;
+static _Thread_local struct status_kept last;
 
 static const char *general_cause(enum status st)
 {
@@ -40,20 +38,15 @@ static const char *general_cause(enum status st)
     return "internal error";
 }
 
-static bool is_inside_character(char byte)
-{
-    return ((unsigned char)byte & 0xC0) == 0x80;
-}
-
 /* `text` is full. A cause that quotes a long input gives its reason last, so it is the middle that is left out. */
 static void keep_end(char text[static STATUS_CAUSE_SIZE], const char *rest)
 {
     const size_t len = strlen(rest);
     const char *end = rest + (len > KEPT_END ? len - KEPT_END : 0);
-    while (is_inside_character(*end))
+    while (utf8_is_continuation(*end))
         end++;
     size_t cut = STATUS_CAUSE_SIZE - sizeof GAP - KEPT_END;
-    while (cut && is_inside_character(text[cut]))
+    while (cut && utf8_is_continuation(text[cut]))
         cut--;
     snprintf(text + cut, STATUS_CAUSE_SIZE - cut, GAP "%.*s", KEPT_END, end);
 }
@@ -73,7 +66,8 @@ static PRINTF_LIKE(3, 0) void record(enum status st, const char *earlier, const 
     const size_t used = strlen(text);
     if (earlier && snprintf(text + used, sizeof text - used, ": %s", earlier) >= (int)(sizeof text - used))
         keep_end(text, earlier);
-    memcpy(last.text, text, sizeof text);
+    memcpy(last.cause, text, sizeof text);
+    last.full_disk = earlier && status_is_full_disk(st);
     last.st = st;
 }
 
@@ -95,7 +89,31 @@ void status_prefix(enum status st, const char *format, ...)
 
 const char *status_cause(enum status st)
 {
-    return st != ST_OK && last.st == st ? last.text : general_cause(st);
+    return st != ST_OK && last.st == st ? last.cause : general_cause(st);
+}
+
+enum status status_blame_full_disk(enum status st)
+{
+    last.full_disk = true;
+    return st;
+}
+
+bool status_is_full_disk(enum status st)
+{
+    return st != ST_OK && last.st == st && last.full_disk;
+}
+
+struct status_kept status_keep(enum status st)
+{
+    struct status_kept kept = { .st = st, .full_disk = status_is_full_disk(st) };
+    snprintf(kept.cause, sizeof kept.cause, "%s", status_cause(st));
+    return kept;
+}
+
+enum status status_restore(const struct status_kept *kept)
+{
+    last = *kept;
+    return kept->st;
 }
 
 void status_forget(void)

@@ -6,6 +6,8 @@
 #ifndef TIDINGS_CORE_STATUS_H
 #define TIDINGS_CORE_STATUS_H
 
+#include <stdbool.h>
+
 #define PRINTF_LIKE(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -35,6 +37,22 @@ void status_prefix(enum status st, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* The sentence last recorded for `st`, or a general one. Never NULL. It may quote a stranger's bytes. */
 const char *status_cause(enum status st);
+
+/* Marks the failure just recorded, wrapped or not, as a full disk's: no input's fault, and it may last for hours. */
+enum status status_blame_full_disk(enum status st);
+bool status_is_full_disk(enum status st);
+
+/* A failure set aside while something runs that may fail too. */
+struct status_kept {
+    enum status st;
+    bool full_disk;
+    char cause[STATUS_CAUSE_SIZE];
+};
+
+struct status_kept status_keep(enum status st);
+
+/* Makes it the last failure again, and returns its status. */
+enum status status_restore(const struct status_kept *kept);
 
 /* Call between requests or tasks, so that one's cause is never reported for another. */
 void status_forget(void);

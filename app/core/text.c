@@ -16,6 +16,14 @@ static bool same_fold(const char *a, const char *b, size_t len)
     return true;
 }
 
+size_t span_characters(struct span span)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < span.len; i++)
+        count += !utf8_is_continuation(span.data[i]);
+    return count;
+}
+
 bool span_equal(struct span a, struct span b)
 {
     return a.len == b.len && (a.len == 0 || memcmp(a.data, b.data, a.len) == 0);

@@ -64,6 +64,12 @@ static inline int ascii_hex_value(char c)
     return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
 }
 
+/* Whether the byte is inside a character, after its first. */
+static inline bool utf8_is_continuation(char byte)
+{
+    return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
 /* NULL gives the empty span. */
 static inline struct span span_of(const char *text)
 {
@@ -82,6 +88,9 @@ static inline char *span_dup(struct arena *arena, struct span span)
 }
 
 char *span_dup_lower(struct arena *arena, struct span span);
+
+/* How many characters it has. It must be UTF-8. */
+size_t span_characters(struct span span);
 
 bool span_equal(struct span a, struct span b);
 bool span_is(struct span span, const char *text);

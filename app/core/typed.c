@@ -28,10 +28,3 @@ enum status typed_domains(struct arena *arena, const char *text, struct text_lis
     return arena_status(arena);
 }
 
-size_t typed_length(struct span text)
-{
-    size_t length = 0;
-    for (size_t i = 0; i < text.len; i++)
-        length += ((unsigned char)text.data[i] & 0xC0) != 0x80;
-    return length;
-}

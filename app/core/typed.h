@@ -10,7 +10,4 @@ const char *typed_url(struct arena *arena, const char *text);
 /* Outlets' domains, from a list of domains or addresses with commas or spaces between. */
 enum status typed_domains(struct arena *arena, const char *text, struct text_list *out);
 
-/* In characters. The text must be UTF-8. */
-size_t typed_length(struct span text);
-
 #endif

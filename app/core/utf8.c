@@ -16,13 +16,13 @@ static inline size_t decode(struct span text, int32_t *rune)
         *rune = bytes[0];
         return 1;
     }
-    if (text.len >= 3 && (bytes[1] & 0xC0) == 0x80) {
+    if (text.len >= 3 && utf8_is_continuation(text.data[1])) {
         if (bytes[0] >= 0xC2 && bytes[0] <= 0xDF) {
             *rune = (bytes[0] & 0x1F) << 6 | (bytes[1] & 0x3F);
             return 2;
         }
         const bool overlong = bytes[0] == 0xE0 && bytes[1] < 0xA0;
-        if (bytes[0] >= 0xE0 && bytes[0] <= 0xEC && !overlong && (bytes[2] & 0xC0) == 0x80) {
+        if (bytes[0] >= 0xE0 && bytes[0] <= 0xEC && !overlong && utf8_is_continuation(text.data[2])) {
             *rune = (bytes[0] & 0x0F) << 12 | (bytes[1] & 0x3F) << 6 | (bytes[2] & 0x3F);
             return 3;
         }
@@ -112,7 +112,7 @@ static void add_ellipsis(struct buf *line)
         } else {
             do
                 line->len--;
-            while (line->len && ((unsigned char)line->data[line->len] & 0xC0) == 0x80);
+            while (line->len && utf8_is_continuation(line->data[line->len]));
         }
     }
     buf_add_text(line, "…");

@@ -103,12 +103,12 @@ static enum status serve_any(const struct lookup *lookup, struct cached_page old
 {
     if (st != ST_UNAVAILABLE)
         return st;
-    const char *cause = arena_strdup(lookup->req->arena, status_cause(st));
+    const struct status_kept failure = status_keep(st);
     if (!old.made_ms)
         fetch(lookup, &old);
     if (is_younger_than(&old, INT64_C(1000) * KEPT_SECONDS))
         return serve(lookup, &old, COUNT_PAGES_STALE);
-    return status_fail(st, "%s", cause ? cause : "out of memory");
+    return status_restore(&failure);
 }
 
 /* `lease` is the key that we hold in memcached, or NULL if we hold none. */

@@ -35,7 +35,7 @@ static enum http_status status_for(enum status st)
 
 const char *problem_public_cause(enum status st, enum http_status status)
 {
-    if (db_disk_is_full(st))
+    if (status_is_full_disk(st))
         return "this could not be stored, because the site's disk is full; try again later";
     return status == HTTP_UNAVAILABLE ? "the site cannot answer just now; try again in a moment"
                                       : "something went wrong on our side, and has been logged";
@@ -70,12 +70,11 @@ void problem_draft(struct request *req, enum status st, problem_page *page)
         st = arena_status(req->arena);
         req->status = HTTP_INTERNAL_ERROR;
     }
-    char cause[STATUS_CAUSE_SIZE];
-    snprintf(cause, sizeof cause, "%s", status_cause(st));
-    struct problem problem = { req->status >= HTTP_BAD_REQUEST ? req->status : status_for(st), cause };
+    const struct status_kept failure = status_keep(st);
+    struct problem problem = { req->status >= HTTP_BAD_REQUEST ? req->status : status_for(st), failure.cause };
     if (problem.status >= HTTP_INTERNAL_ERROR) {
         const bool may_hold_token = req->route && strstr(req->route->path, "{name}");
-        log_error("request failed", log_int("status", problem.status), log_text("cause", cause),
+        log_error("request failed", log_int("status", problem.status), log_text("cause", failure.cause),
                   log_text("uri", may_hold_token ? req->route->path : gateway_variable(req->gateway, "REQUEST_URI")));
         problem.detail = problem_public_cause(st, problem.status);
     }

@@ -7,7 +7,6 @@
 #include "app/http/rate_limit.h"
 
 #define LARGEST_BODY MIB
-#define LARGEST_UPLOAD (8 * MIB)
 
 static struct span take_while(struct span *rest, bool (*belongs)(char c))
 {

@@ -4,6 +4,8 @@
 
 #include "app/http/request.h"
 
+#define LARGEST_UPLOAD (8 * MIB) /* the body of a request by an account or a key */
+
 enum route_access {
     ACCESS_PUBLIC,
     ACCESS_ANY_ORIGIN, /* public, and open to scripts on other sites */

@@ -13,7 +13,6 @@
 #include "migrations.h"
 
 #define NO_DEADLINE INT64_MAX
-#define DISK_IS_FULL "PostgreSQL: its disk is full"
 
 enum { MAX_PARAMETERS = 48, BINARY = 1, TRANSACTION_ATTEMPTS = 6, QUICK_FAILURE_MS = 200, HURRIED_MS = 100 };
 enum { COPY_ENDED = -1 };
@@ -117,7 +116,7 @@ static enum status from_error(struct db *db, const PGresult *result, const char 
         return lose_connection(db, message);
 
     if (span_is(state, "53100"))
-        return status_fail(ST_UNAVAILABLE, DISK_IS_FULL ": %s (%s)", message, what);
+        return status_blame_full_disk(status_fail(ST_UNAVAILABLE, "PostgreSQL: its disk is full: %s (%s)", message, what));
 
     enum status st = ST_FAILED;
     if (span_is(state, "23505") || span_is(state, "23503") || span_starts(state, "40"))
@@ -125,11 +124,6 @@ static enum status from_error(struct db *db, const PGresult *result, const char 
     else if (span_starts(state, "53") || span_starts(state, "57"))
         st = ST_UNAVAILABLE; /* out of memory or connections; cancelled */
     return status_fail(st, "PostgreSQL: %s (%s)", message, what);
-}
-
-bool db_disk_is_full(enum status st)
-{
-    return st == ST_UNAVAILABLE && strstr(status_cause(st), DISK_IS_FULL);
 }
 
 /* Finishes sending what libpq has queued, then waits until a result can be taken without blocking. */
@@ -366,7 +360,7 @@ enum status db_query(struct db *db, struct arena *arena, const struct embedded *
     st = execute(db, query, args, &result);
     const int64_t waited_ms = clock_ms() - began_ms;
     /* A server that has no room for this statement can still answer others. */
-    if (st == ST_UNAVAILABLE && !db_disk_is_full(st) && (db->options.has_stand_in || waited_ms >= QUICK_FAILURE_MS))
+    if (st == ST_UNAVAILABLE && !status_is_full_disk(st) && (db->options.has_stand_in || waited_ms >= QUICK_FAILURE_MS))
         breaker_trip(&db->options.breaker, st);
     if (st == ST_OK && out)
         st = copy_rows(arena, result, out);

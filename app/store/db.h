@@ -42,9 +42,6 @@ void db_use_for_likes(struct db *db);
 /* Whether the schema was newer than this release knows, when last it connected. */
 bool db_is_outdated(const struct db *db);
 
-/* Whether `st`, the last failure, came of a statement for which the server had no room. */
-bool db_disk_is_full(enum status st);
-
 /* breaker_tend(). `db` may be NULL. */
 void db_tend(struct db *db);
 

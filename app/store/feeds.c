@@ -65,13 +65,13 @@ static enum status ask(struct stores *stores, const struct question *question)
     if (answered(st, COUNT_READS_PRIMARY) || st != ST_UNAVAILABLE)
         return st;
 
-    const char *cause = arena_strdup(question->arena, status_cause(st));
+    const struct status_kept failure = status_keep(st);
     if (stores->replica)
         db_retry(stores->replica);
     if (replica_answers(stores, question) || last_resort_answers(stores, question, stores->redis_master) ||
         last_resort_answers(stores, question, stores->redis_replica))
         return ST_OK;
-    return status_fail(ST_UNAVAILABLE, "%s", cause ? cause : "out of memory");
+    return status_restore(&failure);
 }
 
 static enum status page_from_redis(const struct question *question, struct feed_cache cache)

@@ -1,7 +1,5 @@
 #include "app/store/queue.h"
 
-#include <stdio.h>
-
 #define LARGEST_CLAIM ((int64_t)(16 * MIB))
 
 enum status queue_add(struct db *db, struct arena *arena, const struct queue *queue, const struct task *task,
@@ -128,14 +126,13 @@ enum status queue_settle(struct db *db, struct arena *arena, const struct queue 
 
 enum status queue_give_back(struct db *db, const struct queue *queue, enum status st)
 {
-    if (!db_disk_is_full(st))
+    if (!status_is_full_disk(st))
         return st;
-    char cause[STATUS_CAUSE_SIZE];
-    snprintf(cause, sizeof cause, "%s", status_cause(st));
+    const struct status_kept failure = status_keep(st);
     struct arena arena = arena_make(MIB);
     db_run(db, &arena, SQL_QUEUE_GIVE_BACK, DB_ARGS(db_text(queue->name))); /* or else the leases lapse */
     arena_free(&arena);
-    return status_fail(st, "%s", cause);
+    return status_restore(&failure);
 }
 
 enum status queue_find(struct db *db, struct arena *arena, int64_t id, struct fingerprint key, struct task_record *out)

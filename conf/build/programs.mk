@@ -30,8 +30,7 @@ COMMON_OBJECTS := $(call objects_in,app/core app/store) \
 WEB_OBJECTS := $(call objects_in,app/http app/site app/admin) $(BUILD)/gen/templates.o
 JOB_OBJECTS := $(call objects_in,jobs/*)
 GENERATED := $(addprefix $(BUILD)/gen/,queries.c migrations.c scripts.c templates.c phrases.c)
--include conf/build/topics.mk
-include conf/build/starter.mk
+include conf/build/topics.mk conf/build/starter.mk
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
 BENCH_PROGRAMS := $(patsubst tests/bench/%.c,$(BUILD)/bench/%,$(wildcard tests/bench/*.c))
 

@@ -22,15 +22,13 @@ static enum status drain(struct cli *cli)
     if (st != ST_OK)
         return st;
     /* One job's trouble, such as a full disk, must not keep the others from their work. */
-    const char *cause = NULL;
+    struct status_kept first_failure = { .st = ST_OK };
     for (size_t i = 0; i < COUNT_OF(jobs); i++) {
-        const enum status ended = jobs[i](cli, &job);
-        if (ended != ST_OK && st == ST_OK) {
-            st = ended;
-            cause = arena_strdup(cli->arena, status_cause(st));
-        }
+        st = jobs[i](cli, &job);
+        if (first_failure.st == ST_OK)
+            first_failure = status_keep(st);
     }
-    return st == ST_OK ? ST_OK : status_fail(st, "%s", cause ? cause : "out of memory");
+    return status_restore(&first_failure);
 }
 
 const struct command command_drain = {

@@ -31,14 +31,14 @@ static void beat(const struct cli *cli, bool starting, enum status outcome)
     const struct text_list jobs = jobs_of(cli);
     if (!jobs.count)
         return;
-    char cause[STATUS_CAUSE_SIZE];
-    snprintf(cause, sizeof cause, "%s", status_cause(outcome));
+    const struct status_kept failure = status_keep(outcome);
     struct arena arena = arena_make(MIB);
-    const char *problem = outcome == ST_OK ? NULL : utf8_line(&arena, span_of(cause), STATUS_CAUSE_SIZE);
-    const enum status st =
-        starting ? heartbeat_start(cli->db, &arena, jobs) : heartbeat_record(cli->db, &arena, jobs, problem);
-    if (st != ST_OK && outcome != ST_OK)
-        status_record(outcome, "%s", cause);
+    const char *problem = outcome == ST_OK ? NULL : utf8_line(&arena, span_of(failure.cause), STATUS_CAUSE_SIZE);
+    if (starting)
+        heartbeat_start(cli->db, &arena, jobs);
+    else
+        heartbeat_record(cli->db, &arena, jobs, problem);
+    status_restore(&failure);
     arena_free(&arena);
 }
 

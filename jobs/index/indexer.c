@@ -205,12 +205,11 @@ static enum status feed_redis(struct batch *batch)
 /* Search does not wait for a Redis that is down. */
 static enum status feed_search_alone(struct batch *batch, enum status redis_st)
 {
-    char cause[STATUS_CAUSE_SIZE];
-    snprintf(cause, sizeof cause, "%s", status_cause(redis_st));
+    const struct status_kept failure = status_keep(redis_st);
     enum status st = ST_OK;
     for (bool was_all = false; st == ST_OK && !was_all && job_may_continue(batch->round->job);)
         st = feed_search(batch, &was_all);
-    return status_fail(redis_st, "%s", cause);
+    return status_restore(&failure);
 }
 
 static enum status work(struct batch *batch)

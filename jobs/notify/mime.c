@@ -18,7 +18,7 @@ static void add_encoded_words(struct buf *out, struct span text)
 {
     while (text.len) {
         size_t len = text.len < BYTES_A_WORD ? text.len : BYTES_A_WORD;
-        while (len > 1 && len < text.len && (text.data[len] & 0xC0) == 0x80)
+        while (len > 1 && len < text.len && utf8_is_continuation(text.data[len]))
             len--;
         buf_add_text(out, "=?UTF-8?B?");
         base64_add(out, (struct span){ text.data, len }, BASE64_STANDARD);

@@ -49,20 +49,38 @@ static bool mentions(struct span reply, const char *const *phrases, size_t count
     return false;
 }
 
-/* SMTP has no code of its own for "slow down", nor one that always means "no such mailbox". */
+/* A 550 to a recipient is also how servers refuse the sender, and retiring an address cannot be undone. So the reply
+ * must say that it is the mailbox that is missing. */
+static bool says_no_such_mailbox(struct span reply)
+{
+    static const char *const codes[] = { "5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.1.10", "5.2.1" };
+    static const char *const missing[] = {
+        "user unknown",    "unknown user",      "unknown recipient", "no such",     "does not exist",
+        "doesn't exist",   "invalid recipient", "invalid mailbox",   "unrouteable", "mailbox not found",
+        "user not found",
+    };
+    static const char *const not_the_address[] = { " 5.7.", "-5.7.", " 5.1.7", " 5.1.8", "relay", "sender" };
+    struct span words = span_skip(reply, strlen("550 "));
+    if (!span_starts(reply, "550") && !span_starts(reply, "551") && !span_starts(reply, "553"))
+        return false;
+    return span_in_fold(span_cut(&words, " "), codes, COUNT_OF(codes)) ||
+           (mentions(reply, missing, COUNT_OF(missing)) && !mentions(reply, not_the_address, COUNT_OF(not_the_address)));
+}
+
+/* SMTP has no code of its own for "slow down", and not all servers say "sign in first" with a 530. */
 static enum verdict judge_refusal(struct span reply, bool of_recipient, bool of_content)
 {
     static const char *const throttling[] = { "throttl", "rate limit", "ratelimit", "rate exceeded", "too many mess" };
-    static const char *const not_the_address[] = { " 5.7.", "-5.7.", " 5.2.2", " 5.1.7", " 5.1.8", "relay", "sender" };
+    static const char *const our_account[] = { "smtp auth", "authentication required", "authentication is required",
+                                               "outgoing mail from" };
     if (reply.data[0] == '4' && !span_find(reply, " 4.2.") && mentions(reply, throttling, COUNT_OF(throttling)))
         return VERDICT_THROTTLED;
-    if (span_starts(reply, "421") || span_starts(reply, "530") || (!of_recipient && !of_content))
+    if (span_starts(reply, "421") || span_starts(reply, "530") || (!of_recipient && !of_content) ||
+        (of_recipient && mentions(reply, our_account, COUNT_OF(our_account))))
         return VERDICT_OUTAGE;
     if (reply.data[0] == '4')
         return VERDICT_LATER;
-    const bool is_unknown = span_starts(reply, "550") || span_starts(reply, "551") || span_starts(reply, "553");
-    const bool is_certain = span_find(reply, " 5.1.1 ") || !mentions(reply, not_the_address, COUNT_OF(not_the_address));
-    return of_recipient && is_unknown && is_certain ? VERDICT_NO_SUCH_ADDRESS : VERDICT_REFUSED;
+    return of_recipient && says_no_such_mailbox(reply) ? VERDICT_NO_SUCH_ADDRESS : VERDICT_REFUSED;
 }
 
 static struct outcome judge(const struct connection *connection, CURLcode result)

@@ -11,7 +11,10 @@
 
 #define TOKEN_LIFETIME (12 * HOUR)
 
-enum { ORIGINS_KEPT = 64, BYTES_BESIDE_THE_NOTICE = 100 };
+enum { ORIGINS_KEPT = 64 };
+
+/* Less than the standard allows: Firefox on Android gets its pushes in base64, inside a message of 4,096 bytes. */
+enum { ROOM_FOR_THE_NOTICE = 2800 };
 
 /* One token serves every endpoint of an origin, and Apple objects to a new one more often than hourly. */
 struct authorization {
@@ -34,7 +37,9 @@ static enum status sign_for(struct webpush *push, struct arena *arena, const cha
     buf_add_text(&claims, "{\"aud\":");
     json_add_string(&claims, origin);
     buf_printf(&claims, ",\"exp\":%" PRId64 ",\"sub\":", clock_now() + TOKEN_LIFETIME);
-    json_add_string(&claims, push->contact);
+    /* Apple refuses a bare mail address. */
+    const bool is_bare = strchr(push->contact, '@') && !strchr(push->contact, ':');
+    json_add_string(&claims, is_bare ? arena_printf(arena, "mailto:%s", push->contact) : push->contact);
     buf_add_char(&claims, '}');
 
     out->renew_at = 0;
@@ -69,7 +74,7 @@ static enum status authorize(struct webpush *push, struct arena *arena, const ch
 
 static struct span payload_of(struct arena *arena, const struct letter *letter)
 {
-    const struct notice notice = notice_within(arena, letter->notice, PUSH_PLAINTEXT_MAX - BYTES_BESIDE_THE_NOTICE);
+    const struct notice notice = notice_within(arena, letter->notice, ROOM_FOR_THE_NOTICE);
     struct buf payload = buf_in(arena);
     buf_printf(&payload, "{\"id\":\"%s\",\"title\":", letter->id.text);
     json_add_string(&payload, notice.title);

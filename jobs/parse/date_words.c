@@ -169,14 +169,6 @@ void date_words_fold(struct buf *out, struct span text)
     }
 }
 
-static size_t count_letters(struct span word)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < word.len; i++)
-        count += ((unsigned char)word.data[i] & 0xC0) != 0x80;
-    return count;
-}
-
 /* A bit for each month that `word` is a form of; or, if there is none, for each that it abbreviates. */
 static unsigned months_matching(const char *months, struct span word)
 {
@@ -192,7 +184,7 @@ static unsigned months_matching(const char *months, struct span word)
         month += form[len] == ' ';
         form += len + (form[len] != '\0');
     }
-    return whole || count_letters(word) < SHORTEST_ABBREVIATION ? whole : abbreviated;
+    return whole || span_characters(word) < SHORTEST_ABBREVIATION ? whole : abbreviated;
 }
 
 static int english_month(struct span word)

@@ -24,14 +24,6 @@ static bool capitals_mark_names(const struct term *terms, size_t count)
     return false;
 }
 
-static size_t count_letters(struct span word)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < word.len; i++)
-        count += ((unsigned char)word.data[i] & 0xC0) != 0x80;
-    return count;
-}
-
 /* Japanese writes its grammar in hiragana. */
 static bool starts_in_hiragana(struct span word)
 {
@@ -43,7 +35,7 @@ static bool starts_in_hiragana(struct span word)
 /* In every language the commonest words are short, which tells on them before a new site has counted any. */
 static bool is_slight(const struct term *term)
 {
-    const size_t letters = count_letters(term->written);
+    const size_t letters = span_characters(term->written);
     if (term->kind != WORD_LETTERS)
         return letters == 1 || starts_in_hiragana(term->written);
     const char last = term->written.data[term->written.len - 1];

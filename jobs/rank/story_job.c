@@ -59,17 +59,14 @@ static enum status work(void *context)
 /* If they cannot even be given back, their lease ends with our connection. */
 static enum status give_back(const struct step *step, enum status st)
 {
-    char cause[STATUS_CAUSE_SIZE];
-    struct buf text = buf_over(cause, sizeof cause);
-    buf_add_text(&text, status_cause(st));
-    cause[text.len] = '\0';
+    const struct status_kept failure = status_keep(st);
     gathering_forget(step->gathering);
     if (st == ST_NOT_FOUND) /* our claim had lapsed, and the work is another's now */
         return ST_OK;
-    if (db_disk_is_full(st))
+    if (status_is_full_disk(st))
         return queue_give_back(step->db, &story_queue, st);
-    settle(step, TASK_RETRY, cause);
-    return status_fail(st, "%s", cause);
+    settle(step, TASK_RETRY, failure.cause);
+    return status_restore(&failure);
 }
 
 static enum status run_step(struct step *step, struct story_totals *totals, bool *more)

@@ -170,13 +170,12 @@ static enum status work(struct worker *worker)
 /* Keeps the cause of `st`, which ended the round. */
 static enum status hand_back(struct worker *worker, enum status st)
 {
-    char cause[STATUS_CAUSE_SIZE];
-    snprintf(cause, sizeof cause, "%s", status_cause(st));
+    const struct status_kept failure = status_keep(st);
     for (size_t i = 0; i < worker->count; i++)
         if (worker->hunts[i]->state != HUNT_OVER)
             hunt_end(worker->hunts[i], TASK_POSTPONE, 0);
     const enum status settled = settle(worker);
-    return st == ST_OK ? settled : status_fail(st, "%s", cause);
+    return st == ST_OK ? settled : status_restore(&failure);
 }
 
 enum status thumbs_run(struct thumbs_round *round)
@@ -198,7 +197,7 @@ enum status thumbs_run(struct thumbs_round *round)
     if (st == ST_OK)
         st = queue_give_back(round->db, &picture_queue, hand_back(worker, work(worker)));
     round->shelf_failed = legwork->shelf.failed;
-    const bool wasted_download = (legwork->shelf.failed && legwork->shelf_probed) || db_disk_is_full(st);
+    const bool wasted_download = (legwork->shelf.failed && legwork->shelf_probed) || status_is_full_disk(st);
 
     fetcher_free(legwork->fetcher);
     shelf_close(&legwork->shelf);

@@ -99,6 +99,21 @@ def test_each_reply_of_a_mail_server_has_its_consequence(site, rule, fate, copie
     assert not site.sql("SELECT FROM tally WHERE problem LIKE '%@%'")
 
 
+def test_only_a_mailbox_that_is_said_to_be_missing_is_retired(site):
+    missing = ["550-5.1.1 Try again", "550 Unrouteable address", "550 No Such User Here", "550 5.1.10 RecipientNotFound"]
+    refused = ["550 Administrative prohibition", "550 5.1.0 Sender does not exist", "553 Not in our list of hosts"]
+    ours = ["550 SMTP AUTH is required for message submission on port 587", '550 Outgoing mail from "x" is suspended.']
+    replies = dict(zip(addresses(9), [f"{missing[0]}\r\n550 5.1.1 elsewhere", *missing[1:], *refused, *ours]))
+    with MailServer() as server:
+        server.refuse = replies.get
+        site.env |= server.settings | variables(mail_connections=1)
+        subscribe(site, list(replies))
+        campaign = create(site, "email")
+        site.cli("send")
+    assert counts(site, campaign) == {"failed": len(missing + refused), "queued": len(ours)}
+    assert [states(site)[address] for address in replies] == ["bounced"] * len(missing) + ["active"] * 5
+
+
 def test_the_gateway_gets_signed_batches_and_answers_for_each_message(site):
     people = addresses(1100)
     verdicts = dict(zip(people, ["failed", "bounced", "retry", None]))
@@ -136,9 +151,9 @@ def test_libcurl_does_not_repeat_a_post_behind_our_back(site):
 def test_a_browser_can_decrypt_a_push(site):
     with Receiver() as service, Receiver() as unlisted:
         service.answer = lambda request: Reply(status=410 if request.path == "/gone" else 201)
-        site.env |= variables(fetch_allow=f"127.0.0.1:{service.server_port}", push_contact="mailto:ops@courier.example")
+        site.env |= variables(fetch_allow=f"127.0.0.1:{service.server_port}", push_contact="ops@courier.example")
         subscribe(site, [{"endpoint": service.url("/short"), "name": NASTY, **KEYS},
-                         {"endpoint": service.url("/long"), "name": "語" * 500, **KEYS},
+                         {"endpoint": service.url("/long"), "name": "語" * 280, **KEYS},
                          {"endpoint": service.url("/gone"), **KEYS}, {"endpoint": unlisted.url("/"), **KEYS}])
         campaign = create(site, "webpush", "--lifetime", 600, title="{{name}}", body="{{name}} {{name}} {{name}}")
         site.cli("send")
@@ -152,7 +167,7 @@ def test_a_browser_can_decrypt_a_push(site):
     headers = requests[0].headers
     assert short["payload"] == {"id": headers["Topic"], "title": NASTY, "body": " ".join([NASTY] * 3),
                                 "url": "https://courier.example/f", "track": True}
-    assert long["payload"]["body"].startswith("語語") and len(requests[1].body) <= 4096
+    assert long["payload"]["body"].startswith("語語") and len(requests[1].body) <= 3000
     assert headers["Content-Encoding"] == "aes128gcm" and 500 < int(headers["TTL"]) <= 600
     assert short["valid"] and short["head"]["alg"] == "ES256" and 0 < short["claims"].pop("exp") - time.time() < 86400
     assert short["claims"] == {"aud": service.url(""), "sub": "mailto:ops@courier.example"}

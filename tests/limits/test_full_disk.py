@@ -175,24 +175,41 @@ def test_articles_reach_search_and_stories_afterwards(site, job):
     assert len(found) == 100 and all(article["story_id"] for article in found)
 
 
+def campaign_with_no_room(site, gateway, people):
+    site.env |= gateway.settings
+    providers.create(site, "gateway", "--to", people[0])
+    site.cli("send")  # makes the rows that a sender needs before it claims
+    gateway.taken.clear()
+    campaign = providers.create(site, "gateway")
+    site.cli("send", "--role", "generator")
+    site.sql("TRUNCATE tally")  # so that recording a batch needs a new page
+    leave_room_in_the_queues(site)
+    site.database_disk.fill()
+    return campaign
+
+
 def test_a_campaign_reaches_everyone_once(site):
     people = providers.addresses(1200)
     providers.subscribe(site, people)
     with providers.Gateway() as gateway:
-        site.env |= gateway.settings
-        providers.create(site, "gateway", "--to", people[0])
-        site.cli("send")  # makes the rows that a sender needs before it claims
-        gateway.taken.clear()
-        campaign = providers.create(site, "gateway")
-        site.cli("send", "--role", "generator")
-        site.sql("TRUNCATE tally")  # so that recording a batch needs a new page
-        leave_room_in_the_queues(site)
-        site.database_disk.fill()
+        campaign = campaign_with_no_room(site, gateway, people)
         fail_many_times(site, "send")
         site.database_disk.free()
         site.cli("send")
     assert providers.counts(site, campaign) == {"sent": len(people)}
     assert len({message["id"] for message in gateway.taken}) == len(people)
+
+
+def test_a_sender_that_follows_finishes_once_there_is_room(site):
+    people = providers.addresses(1200)
+    providers.subscribe(site, people)
+    with providers.Gateway() as gateway:
+        campaign = campaign_with_no_room(site, gateway, people)
+        job = site.popen("send", "--follow")
+        assert FULL in job.stderr.readline()
+        site.database_disk.free()
+        wait_until(lambda: providers.counts(site, campaign) == {"sent": len(people)})
+    assert len({message["id"] for message in gateway.taken}) == len(people) and job.poll() is None
 
 
 def test_a_full_log_stops_postgresql_and_loses_nothing(site, web):

@@ -90,6 +90,16 @@ static void a_cause_belongs_to_its_status(void **state)
                 utf8_is_valid(cause));
 }
 
+static void a_failure_outlasts_the_next_if_it_is_kept(void **state)
+{
+    (void)state;
+    const enum status st = status_blame_full_disk(status_fail(ST_UNAVAILABLE, "no room"));
+    const struct status_kept failure = status_keep(status_wrap(st, "line %d", 3));
+    assert_false(status_is_full_disk(status_fail(ST_UNAVAILABLE, "%s", failure.cause)));
+    assert_true(status_is_full_disk(status_restore(&failure)));
+    assert_text(status_cause(st), "line 3: no room");
+}
+
 static void a_map_finds_each_key(void **state)
 {
     static int values[1000];
@@ -137,6 +147,7 @@ int main(void)
         TEST(a_buffer_keeps_its_first_error),
         TEST(a_buffer_grows),
         TEST(a_cause_belongs_to_its_status),
+        TEST(a_failure_outlasts_the_next_if_it_is_kept),
         TEST(a_map_finds_each_key),
         TEST(fingerprints_never_change),
         TEST(gzip_goes_there_and_back_within_a_limit),

@@ -17,7 +17,7 @@ static void add_location(struct buf *out, struct span source, const char *at)
     for (const char *c = source.data; c < at; c++) {
         const bool ends_line = *c == '\n' || (*c == '\r' && (c + 1 == at || c[1] != '\n'));
         line += ends_line;
-        column = ends_line ? 1 : column + (((unsigned char)*c & 0xC0) != 0x80);
+        column = ends_line ? 1 : column + !utf8_is_continuation(*c);
     }
     buf_printf(out, ",\"locations\":[{\"line\":%zu,\"column\":%zu}]", line, column);
 }
