@@ -65,6 +65,14 @@ char *buf_reserve(struct buf *buf, size_t len)
     return data + buf->len;
 }
 
+void buf_add_list(struct buf *buf, struct text_list list, const char *separator)
+{
+    for (size_t i = 0; i < list.count; i++) {
+        buf_add_text(buf, i ? separator : NULL);
+        buf_add_text(buf, list.items[i]);
+    }
+}
+
 void buf_add_int(struct buf *buf, int64_t value)
 {
     char digits[20];

@@ -55,6 +55,7 @@ static inline void buf_add_text(struct buf *buf, const char *text)
     buf_add_span(buf, span_of(text));
 }
 
+void buf_add_list(struct buf *buf, struct text_list list, const char *separator);
 void buf_add_int(struct buf *buf, int64_t value);
 void buf_printf(struct buf *buf, const char *format, ...) PRINTF_LIKE(2, 3);
 

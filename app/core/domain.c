@@ -40,6 +40,13 @@ static const psl_ctx_t *suffix_list(void)
     return suffixes;
 }
 
+bool domain_is_within(struct arena *arena, const char *outlet, struct text_list domains)
+{
+    struct span rest = span_of(outlet);
+    const struct span site = span_cut(&rest, "/");
+    return text_list_has(domains, outlet) || (rest.len && text_list_has(domains, span_dup(arena, site)));
+}
+
 bool domain_is_public_suffix(const char *name)
 {
     return name && psl_is_public_suffix2(suffix_list(), name, PSL_TYPE_ANY | PSL_TYPE_NO_STAR_RULE);

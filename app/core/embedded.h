@@ -1,6 +1,6 @@
 /* embedded.h - files that the build puts in the program: queries, migrations and templates.
  *
- * conf/build/embed.sh writes, for each set, a header that names every file (SQL_FEED_PAGE, TEMPLATE_LATEST_HTML) as
+ * conf/build/embed.sh writes, for each set, a header that names every file (SQL_POLL_DUE, TEMPLATE_CARD_HTML) as
  * a pointer to one of these. */
 #ifndef TIDINGS_CORE_EMBEDDED_H
 #define TIDINGS_CORE_EMBEDDED_H

@@ -71,3 +71,15 @@ void job_rest(const struct job *job, int64_t ms)
     if (job_may_continue(job))
         clock_sleep_ms(ms < left ? ms : left);
 }
+
+enum status job_repeat(const struct job *job, int64_t rest_ms, enum status (*round)(void *context), void *context)
+{
+    enum status st = round(context);
+    while (st == ST_OK && job->follow) {
+        job_rest(job, rest_ms);
+        if (!job_may_continue(job))
+            break;
+        st = round(context);
+    }
+    return st;
+}

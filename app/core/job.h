@@ -2,8 +2,9 @@
 #ifndef TIDINGS_CORE_JOB_H
 #define TIDINGS_CORE_JOB_H
 
-#include <stdbool.h>
 #include <stdint.h>
+
+#include "app/core/status.h"
 
 struct job {
     bool follow;         /* stay and wait for more work */
@@ -23,5 +24,8 @@ void job_set_pulse(void (*pulse)(void *context), void *context);
 
 /* Sleeps, but not past the job's end. */
 void job_rest(const struct job *job, int64_t ms);
+
+/* Runs `round` once; and for a job that follows, again after each rest, until it fails or the job ends. */
+enum status job_repeat(const struct job *job, int64_t rest_ms, enum status (*round)(void *context), void *context);
 
 #endif

@@ -195,3 +195,56 @@ enum status json_finish(struct json_doc *doc, struct buf *out)
     doc->root = NULL;
     return written ? buf_status(out) : status_fail(ST_NO_MEMORY, "out of memory");
 }
+
+void json_put_value(struct json_doc *doc, struct json_object *parent, const char *key, struct json_object *value)
+{
+    if (doc->failed || (key ? json_object_object_add(parent, key, value) : json_object_array_add(parent, value)) != 0) {
+        doc->failed = true;
+        json_object_put(value);
+    }
+}
+
+void json_put_members(struct json_doc *doc, struct json_object *parent, struct json_object *other)
+{
+    for (const struct lh_entry *entry = lh_table_head(json_object_get_object(other)); entry;
+         entry = lh_entry_next(entry))
+        json_put_value(doc, parent, lh_entry_k(entry), json_object_get(lh_entry_v(entry)));
+}
+
+const char *json_text_at(struct json_object *object, const char *key)
+{
+    return json_object_get_string(json_object_object_get(object, key));
+}
+
+int64_t json_int_at(struct json_object *object, const char *key)
+{
+    return json_object_get_int64(json_object_object_get(object, key));
+}
+
+struct text_list json_texts_at(struct json_object *object, const char *key, struct arena *arena)
+{
+    struct json_object *array = json_object_object_get(object, key);
+    const size_t count = json_object_is_type(array, json_type_array) ? json_object_array_length(array) : 0;
+    const char **items = arena_alloc_array(arena, count, sizeof *items);
+    for (size_t i = 0; items && i < count; i++)
+        items[i] = arena_strdup(arena, json_object_get_string(json_object_array_get_idx(array, i)));
+    return (struct text_list){ items, items ? count : 0 };
+}
+
+const char *json_words(struct arena *arena, struct json_object *value)
+{
+    if (!json_object_is_type(value, json_type_array))
+        return json_object_get_string(value);
+    struct buf joined = buf_in(arena);
+    for (size_t i = 0; i < json_object_array_length(value); i++) {
+        buf_add_text(&joined, i ? ", " : "");
+        buf_add_text(&joined, json_object_get_string(json_object_array_get_idx(value, i)));
+    }
+    return buf_text(&joined);
+}
+
+struct span json_span_at(struct json_object *object, const char *key)
+{
+    const struct span text = json_span(json_object_object_get(object, key));
+    return text.data ? text : span_of(NULL);
+}

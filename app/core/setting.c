@@ -6,6 +6,7 @@
 #include "app/core/category.h"
 #include "app/core/network.h"
 #include "app/core/region.h"
+#include "app/core/scan.h"
 #include "app/core/url.h"
 
 #define LIST_SEPARATORS ",; \t\n"
@@ -38,26 +39,17 @@ static void show_number(struct buf *out, enum setting_type type, int64_t value)
         buf_add_int(out, value);
 }
 
-static struct span take_digits(struct span *rest)
-{
-    struct span digits = { rest->data, 0 };
-    while (digits.len < rest->len && ascii_is_digit(digits.data[digits.len]))
-        digits.len++;
-    *rest = span_skip(*rest, digits.len);
-    return digits;
-}
-
 /* "30", "0.5", "0,5", "2 min", "10MB". */
 static enum status read_quantity(struct span text, const struct unit *units, int64_t *out)
 {
     static const int64_t thousandths_per_digit[] = { 0, 100, 10, 1 };
     struct span rest = text;
-    const struct span whole = take_digits(&rest);
+    const struct span whole = scan_while(&rest, ascii_is_digit);
     const bool comma = span_starts(rest, ",");
     struct span fraction = { "", 0 };
     if (comma || span_starts(rest, ".")) {
         rest = span_skip(rest, 1);
-        fraction = take_digits(&rest);
+        fraction = scan_while(&rest, ascii_is_digit);
     }
     int64_t number = 0;
     int64_t thousandths = 0;
@@ -270,8 +262,7 @@ void setting_show(const struct setting *setting, const void *field, struct buf *
         break;
     case SETTING_WORDS:
     case SETTING_CATEGORIES:
-        for (size_t i = 0; i < names->count; i++)
-            buf_printf(out, "%s%s", i ? ", " : "", names->items[i]);
+        buf_add_list(out, *names, ", ");
         break;
     case SETTING_NETWORKS:
         for (size_t i = 0; i < networks->count; i++) {

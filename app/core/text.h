@@ -119,6 +119,11 @@ static inline bool text_is_empty(const char *text)
     return !text || !*text;
 }
 
+static inline const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 /* Two absent strings are equal. */
 bool text_equal(const char *a, const char *b);
 

@@ -27,4 +27,3 @@ enum status typed_domains(struct arena *arena, const char *text, struct text_lis
     }
     return arena_status(arena);
 }
-

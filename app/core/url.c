@@ -188,11 +188,6 @@ static int escape_value(struct span text)
     return high < 0 || low < 0 ? -1 : high * 16 + low;
 }
 
-static bool is_unreserved(char c)
-{
-    return ascii_is_alnum(c) || c == '-' || c == '.' || c == '_' || c == '~';
-}
-
 static void add_ascii(struct buf *out, struct span text)
 {
     for (size_t i = 0; i < text.len; i++) {
@@ -264,7 +259,7 @@ void url_add_even(struct buf *out, struct span text)
         const int byte = escape_value(text);
         if (byte < 0)
             buf_add_char(out, text.data[0]);
-        else if (is_unreserved((char)byte))
+        else if (url_is_unreserved((char)byte))
             buf_add_char(out, (char)byte);
         else
             add_escape(out, (unsigned char)byte);
@@ -327,7 +322,7 @@ const char *url_redact(struct arena *arena, const char *url)
 void url_add_encoded(struct buf *out, struct span text)
 {
     for (size_t i = 0; i < text.len; i++) {
-        if (is_unreserved(text.data[i]))
+        if (url_is_unreserved(text.data[i]))
             buf_add_char(out, text.data[i]);
         else
             add_escape(out, (unsigned char)text.data[i]);

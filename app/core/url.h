@@ -51,4 +51,10 @@ void url_add_even(struct buf *out, struct span text);
 /* Undoes percent-encoding; in a form, "+" is a space too. The result may hold any byte, NUL included. */
 void url_add_decoded(struct buf *out, struct span text, bool form);
 
+/* Whether it means the same escaped or not. */
+static inline bool url_is_unreserved(char c)
+{
+    return ascii_is_alnum(c) || c == '-' || c == '.' || c == '_' || c == '~';
+}
+
 #endif

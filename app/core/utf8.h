@@ -17,6 +17,11 @@ static inline bool utf8_is_valid(struct span text)
     return utf8_valid_prefix(text) == text.len;
 }
 
+static inline bool utf8_suits_xml(int32_t rune)
+{
+    return rune < 0x20 ? rune == '\t' || rune == '\n' || rune == '\r' : rune != 0xFFFE && rune != 0xFFFF;
+}
+
 /* A surrogate or a number outside Unicode becomes U+FFFD. */
 void utf8_add(struct buf *out, int32_t rune);
 

@@ -2,20 +2,12 @@
 
 #include <stdio.h>
 
+#include "app/core/scan.h"
 #include "app/http/access.h"
 #include "app/http/query.h"
 #include "app/http/rate_limit.h"
 
 #define LARGEST_BODY MIB
-
-static struct span take_while(struct span *rest, bool (*belongs)(char c))
-{
-    struct span taken = { rest->data, 0 };
-    while (taken.len < rest->len && belongs(rest->data[taken.len]))
-        taken.len++;
-    *rest = span_skip(*rest, taken.len);
-    return taken;
-}
 
 static bool is_in_segment(char c)
 {
@@ -32,11 +24,11 @@ static bool path_matches(const char *pattern, struct request *req)
             rest = span_skip(rest, 1);
         } else if (span_starts(span_of(pattern), "{id}")) {
             /* With no leading zero, a thing has one address. */
-            if (rest.data[0] == '0' || !span_to_int(take_while(&rest, ascii_is_digit), 1, INT64_MAX, &req->path_id))
+            if (rest.data[0] == '0' || !span_to_int(scan_while(&rest, ascii_is_digit), 1, INT64_MAX, &req->path_id))
                 return false;
             pattern += strlen("{id}");
         } else {
-            req->path_name = take_while(&rest, is_in_segment);
+            req->path_name = scan_while(&rest, is_in_segment);
             if (!req->path_name.len)
                 return false;
             pattern += strlen("{name}");
@@ -121,4 +113,11 @@ void route_print(const struct route *const *tables)
     for (; *tables; tables++)
         for (const struct route *route = *tables; route->path; route++)
             printf("%-6s %-44s %s\n", http_method_name(route->method), route->path, access_name(route->access));
+}
+
+enum status route_alive(struct request *req)
+{
+    req->content_type = TYPE_JSON;
+    buf_add_text(&req->body, "{\"status\":\"ok\"}\n");
+    return ST_OK;
 }

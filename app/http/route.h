@@ -40,4 +40,7 @@ size_t route_largest_body(const struct route *const *tables, struct request *req
 /* Prints a line for each route: its method, path and access. */
 void route_print(const struct route *const *tables);
 
+/* The handler of a /healthz. */
+enum status route_alive(struct request *req);
+
 #endif

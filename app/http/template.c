@@ -70,11 +70,6 @@ static const char *reference_for(char c)
     }
 }
 
-static bool xml_allows(int32_t rune)
-{
-    return rune < 0x20 ? rune == '\t' || rune == '\n' || rune == '\r' : rune != 0xFFFE && rune != 0xFFFF;
-}
-
 /* `ampersand` starts each reference: "&", or "&amp;" to escape twice. */
 static void add_escaped(struct buf *out, struct span text, const char *ampersand)
 {
@@ -83,7 +78,7 @@ static void add_escaped(struct buf *out, struct span text, const char *ampersand
         int32_t rune = (unsigned char)text.data[at];
         const size_t size = rune < 0x80 ? 1 : utf8_decode(span_skip(text, at), &rune);
         const char *reference = reference_for(text.data[at]);
-        if (size && !reference && xml_allows(rune)) {
+        if (size && !reference && utf8_suits_xml(rune)) {
             at += size;
             continue;
         }

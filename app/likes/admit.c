@@ -71,7 +71,7 @@ enum status admit_viewer(struct request *req, struct viewer *out)
     return st;
 }
 
-enum status admit_spending(struct request *req, enum allowance allowance)
+enum status admit_spending(struct request *req, enum like_allowance allowance)
 {
     const int64_t rate = allowance == ALLOW_VOTES ? req->settings->likes.vote_rate : req->settings->likes.voter_rate;
     if (!rate)

@@ -11,9 +11,9 @@ enum status admit_origin(struct request *req);
 /* Leaves *out empty if there is no token, and sets a 401 for a bad one. */
 enum status admit_viewer(struct request *req, struct viewer *out);
 
-enum allowance { ALLOW_VOTERS = 1, ALLOW_VOTES };
+enum like_allowance { ALLOW_VOTERS = 1, ALLOW_VOTES };
 
 /* Spends one of likes.voter_rate or likes.vote_rate, or sets a 429. */
-enum status admit_spending(struct request *req, enum allowance allowance);
+enum status admit_spending(struct request *req, enum like_allowance allowance);
 
 #endif

@@ -54,19 +54,12 @@ static enum status serve_button(struct request *req)
     return request_add_header(req, "Cross-Origin-Resource-Policy", "cross-origin");
 }
 
-static enum status serve_alive(struct request *req)
-{
-    req->content_type = TYPE_JSON;
-    buf_add_text(&req->body, "{\"status\":\"ok\"}\n");
-    return ST_OK;
-}
-
 static enum status serve_ready(struct request *req)
 {
     db_retry(req->stores->primary);
     const enum status st = schema_check_likes(req->stores->primary, req->arena);
     req->status = st == ST_OK ? HTTP_OK : HTTP_UNAVAILABLE;
-    return st == ST_OK ? serve_alive(req) : st;
+    return st == ST_OK ? route_alive(req) : st;
 }
 
 /* The endpoint applies the rate limit itself, so that a refusal is in GraphQL's form and a partner's page can read it.
@@ -76,7 +69,7 @@ static const struct route routes[] = {
     { HTTP_GET, "/graphql", endpoint_serve, ACCESS_UNLIMITED },
     { HTTP_OPTIONS, "/graphql", endpoint_serve, ACCESS_UNLIMITED },
     { HTTP_GET, "/button.js", serve_button, ACCESS_PUBLIC },
-    { HTTP_GET, "/healthz", serve_alive, ACCESS_UNLIMITED },
+    { HTTP_GET, "/healthz", route_alive, ACCESS_UNLIMITED },
     { HTTP_GET, "/readyz", serve_ready, ACCESS_UNLIMITED },
     { HTTP_GET, "/metrics", metrics_serve, ACCESS_PUBLIC },
     { 0 },

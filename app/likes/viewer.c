@@ -80,7 +80,7 @@ static bool is_for_us(struct json_object *audience)
 
 static bool has_scope(struct json_object *claims, const char *scope)
 {
-    for (struct span rest = json_span(json_object_object_get(claims, "scope")); rest.len;)
+    for (struct span rest = json_span_at(claims, "scope"); rest.len;)
         if (span_is(span_cut(&rest, " "), scope))
             return true;
     return false;
@@ -126,12 +126,11 @@ enum status viewer_from_jwt(struct arena *arena, struct like_partners partners, 
     struct json_object *header = read_part(arena, span_cut(&signature, "."));
     struct json_object *claims = read_part(arena, span_cut(&signature, "."));
     struct viewer viewer = { .token = token };
-    viewer.partner = like_partner_named(partners, json_span(json_object_object_get(claims, "iss")));
+    viewer.partner = like_partner_named(partners, json_span_at(claims, "iss"));
     enum status st = ST_OK;
     if (!header || !claims)
         st = status_fail(ST_DENIED, "the token is not a JWT");
-    else if (!span_is(json_span(json_object_object_get(header, "alg")), "HS256") ||
-             json_object_object_get(header, "crit"))
+    else if (!span_is(json_span_at(header, "alg"), "HS256") || json_object_object_get(header, "crit"))
         st = status_fail(ST_DENIED, "the JWT must be signed with HS256, and have no \"crit\"");
     else if (!viewer.partner)
         st = status_fail(ST_NOT_FOUND, "the JWT's \"iss\" is not the name of a partner");

@@ -22,13 +22,6 @@ enum status admission_issue(const struct request *req, int64_t subscriber_id, co
 /* Fails with a 429 once a client has signed up a few addresses in a minute, unless limits.rate is 0. */
 enum status admission_limit(struct request *req);
 
-/* A member of what a stranger posted. Empty unless `object` is one, and the member a string. */
-static inline struct span admission_member(struct json_object *object, const char *key)
-{
-    const struct span text = json_span(json_object_object_get(object, key));
-    return text.data ? text : span_of(NULL);
-}
-
 static inline bool admission_offers(const struct request *req, enum channel channel)
 {
     return channel_check(req->settings, channel) == ST_OK;

@@ -7,8 +7,8 @@
 
 static enum status read_address(const struct request *req, struct json_object *body, struct subscriber_address *out)
 {
-    const struct span endpoint = admission_member(body, "endpoint");
-    const struct span token = admission_member(body, "token");
+    const struct span endpoint = json_span_at(body, "endpoint");
+    const struct span token = json_span_at(body, "token");
     struct json_object *keys = json_object_object_get(body, "keys");
     if (!endpoint.len == !token.len)
         return status_fail(ST_INVALID, "give an object with either endpoint and keys, for Web Push, or token, for FCM");
@@ -16,8 +16,8 @@ static enum status read_address(const struct request *req, struct json_object *b
     if (st != ST_OK)
         return st;
     return token.len ? subscriber_fcm_address(req->arena, token, out)
-                     : subscriber_push_address(req->arena, endpoint, admission_member(keys, "p256dh"),
-                                               admission_member(keys, "auth"), out);
+                     : subscriber_push_address(req->arena, endpoint, json_span_at(keys, "p256dh"),
+                                               json_span_at(keys, "auth"), out);
 }
 
 /* The subscription whose preferences carry over: the one that is being replaced, or else this address's own. */
@@ -40,7 +40,7 @@ static enum status enrol(const struct request *req, struct json_object *body, in
     struct subscriber earlier;
     enum status st = read_address(req, body, &signup.address);
     if (st == ST_OK)
-        st = find_earlier(req, admission_member(body, "replaces"), &signup.address, &earlier);
+        st = find_earlier(req, json_span_at(body, "replaces"), &signup.address, &earlier);
     if (st != ST_OK)
         return st;
     const char *known = field_find(earlier.fields, span_of(FIELD_LANGUAGE));

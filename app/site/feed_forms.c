@@ -14,11 +14,11 @@ struct xml_form {
     void (*add_time)(struct buf *out, unix_time time);
 };
 
-static struct channel channel_of(const struct request *req, const char *path, const struct listing *listing)
+static struct feed_heading channel_of(const struct request *req, const char *path, const struct listing *listing)
 {
     const char *root = req->settings->site.url;
     const struct selection whole_view = { .view = listing->selection.view };
-    return (struct channel){
+    return (struct feed_heading){
         .title = wording_view(req->arena, visitor_default_language(req), whole_view.view,
                               site_look_current(req->stores)->name),
         .id = listing_link(req, root, path, whole_view),
@@ -67,8 +67,8 @@ static void add_entry(struct request *req, const struct xml_form *form, const st
     /* clang-format on */
 }
 
-static enum status render_xml(struct request *req, const struct channel *channel, const struct article_page *articles,
-                              const struct xml_form *form)
+static enum status render_xml(struct request *req, const struct feed_heading *channel,
+                              const struct article_page *articles, const struct xml_form *form)
 {
     /* From the articles and not the clock, so that the ETag holds while they do. */
     const unix_time updated = articles->count ? articles->items[0].published_at : 0;
@@ -88,7 +88,7 @@ static enum status render_xml(struct request *req, const struct channel *channel
     /* clang-format on */
 }
 
-enum status feed_form_rss(struct request *req, const struct channel *channel, const struct article_page *articles)
+enum status feed_form_rss(struct request *req, const struct feed_heading *channel, const struct article_page *articles)
 {
     static const struct xml_form rss = {
         .content_type = "application/rss+xml; charset=utf-8",
@@ -103,7 +103,7 @@ enum status feed_form_rss(struct request *req, const struct channel *channel, co
 
 static enum status render_rss(struct request *req, const struct listing *listing)
 {
-    const struct channel channel = channel_of(req, "/feed.rss", listing);
+    const struct feed_heading channel = channel_of(req, "/feed.rss", listing);
     return feed_form_rss(req, &channel, &listing->articles);
 }
 
@@ -117,7 +117,7 @@ static enum status render_atom(struct request *req, const struct listing *listin
         .enclosure = TEMPLATE_ATOM_ENCLOSURE_XML,
         .add_time = clock_add_iso,
     };
-    const struct channel channel = channel_of(req, "/feed.atom", listing);
+    const struct feed_heading channel = channel_of(req, "/feed.atom", listing);
     return render_xml(req, &channel, &listing->articles, &atom);
 }
 
@@ -164,7 +164,7 @@ static void put_item(struct request *req, struct json_doc *doc, struct json_obje
 
 static enum status render_json(struct request *req, const struct listing *listing)
 {
-    const struct channel channel = channel_of(req, "/feed.json", listing);
+    const struct feed_heading channel = channel_of(req, "/feed.json", listing);
     struct json_doc doc = json_start();
     json_put_text(&doc, doc.root, "version", "https://jsonfeed.org/version/1.1");
     json_put_text(&doc, doc.root, "title", channel.title);

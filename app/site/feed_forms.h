@@ -5,7 +5,7 @@
 #include "app/site/listing.h"
 
 /* What every form says of the feed as a whole. */
-struct channel {
+struct feed_heading {
     const char *title;
     const char *id; /* the same on every page of the view */
     const char *self;
@@ -13,7 +13,7 @@ struct channel {
     const char *home;
 };
 
-enum status feed_form_rss(struct request *req, const struct channel *channel, const struct article_page *articles);
+enum status feed_form_rss(struct request *req, const struct feed_heading *channel, const struct article_page *articles);
 
 /* The shape of /feed. */
 listing_renderer feed_form_api;

@@ -96,13 +96,13 @@ static void add_head(const struct page *page, const char *link, struct safe_html
 /* The parameters that a mute came back with, for a reader whose browser runs no script. */
 static const char *undo_link(const struct page *page)
 {
-    const struct span query = page->req->query;
-    const char *choice = page->profile ? span_find(query, "muted_") : NULL;
-    if (!choice)
-        return NULL;
-    struct span rest = span_skip(query, (size_t)(choice - query.data) + strlen("muted_"));
-    const struct span parameter = span_cut(&rest, "&");
-    return arena_printf(page->req->arena, "%s/profile/unmute?%.*s", page->req->base_path, SPAN_ARG(parameter));
+    for (struct span rest = page->req->query; page->profile && rest.len;) {
+        const struct span parameter = span_cut(&rest, "&");
+        if (span_starts(parameter, "muted_"))
+            return arena_printf(page->req->arena, "%s/profile/unmute?%.*s", page->req->base_path,
+                                SPAN_ARG(span_skip(parameter, strlen("muted_"))));
+    }
+    return NULL;
 }
 
 enum status page_render(struct page *page)

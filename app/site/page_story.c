@@ -87,9 +87,9 @@ static enum status draft_rss(struct request *req, const void *context)
         return arena_status(req->arena);
     for (size_t i = 0; i < count; i++)
         newest[i] = coverage.entries[coverage.count - 1 - i].article;
-    const struct channel channel = { .title = coverage.story.lead.title,
-                                     .self = arena_printf(req->arena, "%s.rss", home),
-                                     .home = home };
+    const struct feed_heading channel = { .title = coverage.story.lead.title,
+                                          .self = arena_printf(req->arena, "%s.rss", home),
+                                          .home = home };
     req->cache_control = CACHE_BRIEFLY;
     return feed_form_rss(req, &channel, &(struct article_page){ .items = newest, .count = count });
 }

@@ -1,6 +1,5 @@
 /* /profile: a reader's own data. A form gets a redirect to the page that it was on, and a program the profile. */
 #include "app/core/encoding.h"
-#include "app/http/client.h"
 #include "app/http/negotiate.h"
 #include "app/http/query.h"
 #include "app/site/profile_edit.h"
@@ -137,30 +136,4 @@ enum status profile_join(struct request *req)
     if (st == ST_OK)
         st = visitor_set_token(req, token);
     return st == ST_OK ? answer(req, &profile, NULL) : st;
-}
-
-/* What is to be done once the reader has their redirect. A process serves one request at a time. */
-static struct {
-    const char *token;
-    void (*count_click)(struct request *req);
-} pending;
-
-static void learn_from_click(struct request *req)
-{
-    if (pending.count_click)
-        pending.count_click(req);
-    struct profile_change change;
-    if (profile_edit_for_click(req, req->path_id, &change) == ST_OK)
-        profile_change(req->stores->primary, req->arena, span_of(pending.token), &change, &(struct profile){ 0 });
-}
-
-enum status open_article(struct request *req)
-{
-    const enum status st = redirect_article(req);
-    if (st == ST_OK && req->method == HTTP_GET && visitor_token(req, &pending.token) == ST_OK &&
-        !client_is_automatic(req->gateway)) {
-        pending.count_click = req->afterwards;
-        req->afterwards = learn_from_click;
-    }
-    return st;
 }

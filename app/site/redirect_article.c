@@ -1,7 +1,9 @@
-/* /article/{id}: sends the reader to the publisher, and counts the click without making them wait. */
+/* /article/{id}: sends the reader to the publisher, and counts and learns from the click without making them wait. */
 #include "app/core/url.h"
 #include "app/http/client.h"
+#include "app/site/profile_edit.h"
 #include "app/site/site.h"
+#include "app/site/visitor.h"
 #include "app/store/click.h"
 #include "app/store/feeds.h"
 
@@ -35,12 +37,24 @@ static void record_click(struct request *req)
         record_directly(req);
 }
 
+static void learn_from_click(struct request *req)
+{
+    const char *token = NULL;
+    struct profile_change change;
+    if (visitor_token(req, &token) == ST_OK && profile_edit_for_click(req, req->path_id, &change) == ST_OK)
+        profile_change(req->stores->primary, req->arena, span_of(token), &change, &(struct profile){ 0 });
+}
+
+static void record_and_learn(struct request *req)
+{
+    record_click(req);
+    learn_from_click(req);
+}
+
 enum status redirect_article(struct request *req)
 {
-    struct link_query link = {
-        .id = req->path_id,
-        .click_due = req->method == HTTP_GET && !client_is_automatic(req->gateway) && !is_repeat(req),
-    };
+    const bool is_reader = req->method == HTTP_GET && !client_is_automatic(req->gateway);
+    struct link_query link = { .id = req->path_id, .click_due = is_reader && !is_repeat(req) };
     const enum status st = feeds_link(req->stores, req->arena, &link);
     if (st != ST_OK)
         return st;
@@ -49,7 +63,7 @@ enum status redirect_article(struct request *req)
         return req->arena->failed ? arena_status(req->arena)
                                   : status_fail(ST_NOT_FOUND, "the article has no web address");
     req->status = HTTP_FOUND;
-    if (link.click_due)
-        req->afterwards = record_click;
+    if (is_reader)
+        req->afterwards = link.click_due ? record_and_learn : learn_from_click;
     return request_add_header(req, "Location", url);
 }

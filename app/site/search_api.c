@@ -64,7 +64,7 @@ static enum status render_search_rss(struct request *req, const struct search_or
     const struct selection next = { first.view, order->selection.limit, .cursor = listing->next_cursor };
     const char *name =
         wording_view(req->arena, visitor_default_language(req), first.view, site_look_current(req->stores)->name);
-    const struct channel channel = {
+    const struct feed_heading channel = {
         .title = order->search.terms.typed && name
                      ? arena_printf(req->arena, "%s · %s", order->search.terms.typed, name)
                      : name,
@@ -94,7 +94,7 @@ static enum status render_publisher_rss(struct request *req, const struct search
         return st == ST_OK ? status_fail(ST_NOT_FOUND, "there is no publisher %" PRId64, req->path_id) : st;
     const char *home = arena_printf(req->arena, "%s/publisher/%" PRId64, req->settings->site.url, req->path_id);
     const char *self = home ? arena_printf(req->arena, "%s.rss", home) : NULL;
-    const struct channel channel = {
+    const struct feed_heading channel = {
         .title = arena_printf(req->arena, "%s · %s", publisher->name, site_look_current(req->stores)->name),
         .self = self,
         .next =

@@ -84,6 +84,9 @@ const char *search_form_link(const struct request *req, const char *root, const 
 {
     const char *link = listing_link(req, root, path, selection);
     const char *query = search_form_query(req->arena, search);
+    /* The site's own region is no default for a search. */
+    if (link && query && !strstr(link, "?region=") && !region_is_all(selection.view.region))
+        query = arena_printf(req->arena, "&region=%s%s", selection.view.region.code, query);
     if (!link || text_is_empty(query))
         return link;
     return arena_printf(req->arena, "%s%s%s", link, strchr(link, '?') ? "&" : "?", query + 1);

@@ -55,10 +55,10 @@ bool sendgrid_status(struct json_object *event, enum delivery_status *out)
         { "dropped", DELIVERY_FAILED },      { "bounce", DELIVERY_BOUNCED }, { "spamreport", DELIVERY_COMPLAINED },
     };
     for (size_t i = 0; i < COUNT_OF(events); i++) {
-        if (!span_is(admission_member(event, "event"), events[i].name))
+        if (!span_is(json_span_at(event, "event"), events[i].name))
             continue;
         *out = events[i].status;
-        if (*out == DELIVERY_BOUNCED && span_is(admission_member(event, "type"), "blocked"))
+        if (*out == DELIVERY_BOUNCED && span_is(json_span_at(event, "type"), "blocked"))
             *out = DELIVERY_FAILED; /* the server refused us, and the address may be good */
         if (*out == DELIVERY_OPENED && json_object_get_boolean(json_object_object_get(event, "sg_machine_open")))
             *out = DELIVERY_DELIVERED;
@@ -69,14 +69,14 @@ bool sendgrid_status(struct json_object *event, enum delivery_status *out)
 
 bool sendgrid_is_leaving(struct json_object *event)
 {
-    const struct span name = admission_member(event, "event");
+    const struct span name = json_span_at(event, "event");
     return span_is(name, "unsubscribe") || span_is(name, "group_unsubscribe");
 }
 
 struct span sendgrid_message_id(struct json_object *event)
 {
-    const struct span own = admission_member(event, "tidings_id");
-    struct span header = admission_member(event, "smtp-id");
+    const struct span own = json_span_at(event, "tidings_id");
+    struct span header = json_span_at(event, "smtp-id");
     header = span_skip(header, span_starts(header, "<"));
     return own.len ? own : span_cut(&header, "@");
 }

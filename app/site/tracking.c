@@ -57,10 +57,10 @@ enum status tracking_follow(struct request *req)
 /* A message's id is proof enough of these two. Only a provider may say that one bounced. */
 static enum status read_receipt(const struct request *req, struct json_object *body, struct delivery_event *out)
 {
-    if (delivery_status_parse(admission_member(body, "status"), &out->status) != ST_OK ||
+    if (delivery_status_parse(json_span_at(body, "status"), &out->status) != ST_OK ||
         (out->status != DELIVERY_DELIVERED && out->status != DELIVERY_OPENED))
         return status_fail(ST_INVALID, "status must be delivered or opened");
-    const enum status st = admission_read(req, TICKET_MESSAGE, admission_member(body, "message_id"), &out->message);
+    const enum status st = admission_read(req, TICKET_MESSAGE, json_span_at(body, "message_id"), &out->message);
     return st == ST_NOT_FOUND ? status_fail(ST_INVALID, "message_id is not that of a message of ours") : st;
 }
 

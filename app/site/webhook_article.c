@@ -30,12 +30,11 @@ static enum status admit(struct request *req, struct webhook_access *out)
 static enum status check_domain(struct arena *arena, const char *url, struct text_list domains)
 {
     const char *domain = domain_of_outlet(arena, url);
-    struct span rest = span_of(domain);
-    if (text_list_has(domains, domain) || text_list_has(domains, span_dup(arena, span_cut(&rest, "/"))))
+    if (domain_is_within(arena, domain, domains))
         return ST_OK;
     struct buf own = buf_in(arena);
-    for (size_t i = 0; i < domains.count && i < DOMAINS_NAMED; i++)
-        buf_printf(&own, "%s%s", i ? ", " : "", domains.items[i]);
+    domains.count = domains.count < DOMAINS_NAMED ? domains.count : DOMAINS_NAMED;
+    buf_add_list(&own, domains, ", ");
     return status_fail(ST_INVALID, "url is on %.200s, which is not among this publisher's domains (%.*s)",
                        domain ? domain : "", SPAN_ARG(buf_span(&own)));
 }

@@ -24,9 +24,9 @@ static void add_if_ours(struct report *report, struct span message_id, enum deli
 
 static enum status read_own_event(struct report *report, struct json_object *event)
 {
-    const struct span message_id = admission_member(event, "message_id");
+    const struct span message_id = json_span_at(event, "message_id");
     enum delivery_status status = DELIVERY_DELIVERED;
-    const enum status st = message_id.len ? delivery_status_parse(admission_member(event, "status"), &status)
+    const enum status st = message_id.len ? delivery_status_parse(json_span_at(event, "status"), &status)
                                           : status_fail(ST_INVALID, "message_id is required");
     if (st == ST_OK)
         add_if_ours(report, message_id, status);
@@ -50,7 +50,7 @@ static enum status read_sendgrid_event(struct report *report, struct json_object
     enum delivery_status status = DELIVERY_DELIVERED;
     if (sendgrid_status(event, &status))
         add_if_ours(report, sendgrid_message_id(event), status);
-    return sendgrid_is_leaving(event) ? let_leave(report, admission_member(event, "email")) : ST_OK;
+    return sendgrid_is_leaving(event) ? let_leave(report, json_span_at(event, "email")) : ST_OK;
 }
 
 static enum status take_events(struct request *req, struct json_object *body, event_reader *read)

@@ -1,4 +1,4 @@
-/* article.h - reading articles from PostgreSQL. Handlers go through feeds.h, which asks Redis first.
+/* article.h - reading articles from PostgreSQL. For a view or a link, feeds.h asks Redis first.
  *
  * Each runs one statement. What they return lives in the caller's arena. */
 #ifndef TIDINGS_STORE_ARTICLE_H

@@ -2,13 +2,6 @@
 
 #include "app/store/delivery.h"
 
-static void put_list(struct json_doc *doc, struct json_object *into, const char *key, struct text_list list)
-{
-    struct json_object *array = json_put_array(doc, into, key);
-    for (size_t i = 0; i < list.count; i++)
-        json_put_text(doc, array, NULL, list.items[i]);
-}
-
 static void put_notice(struct json_doc *doc, struct json_object *into, const struct notice *notice)
 {
     json_put_text(doc, into, "title", notice->title);
@@ -24,9 +17,9 @@ void campaign_put_json(struct json_doc *doc, struct json_object *into, const str
     json_put_text(doc, into, "channel", channel_name(campaign->channel));
     json_put_text(doc, into, "delivery", delivery_rule_name(campaign->delivery));
     put_notice(doc, into, &campaign->notice);
-    put_list(doc, into, "regions", campaign->audience.regions);
-    put_list(doc, into, "topics", campaign->audience.topics);
-    put_list(doc, into, "fields", campaign->audience.fields);
+    json_put_texts(doc, into, "regions", campaign->audience.regions);
+    json_put_texts(doc, into, "topics", campaign->audience.topics);
+    json_put_texts(doc, into, "fields", campaign->audience.fields);
     json_put_id(doc, into, "subscriber_id", campaign->subscriber_id);
     json_put_id(doc, into, "story_id", campaign->story_id);
     json_put_time(doc, into, "created_at", campaign->created_at);
@@ -53,7 +46,7 @@ void campaign_put_preview_json(struct json_doc *doc, struct json_object *into, c
     json_put_bool(doc, into, "estimated", preview->estimated);
     json_put_text(doc, into, "address", preview->address);
     put_notice(doc, into, &preview->notice);
-    put_list(doc, into, "blank_fields", preview->blank);
+    json_put_texts(doc, into, "blank_fields", preview->blank);
 }
 
 void campaign_put_dead_letter_json(struct json_doc *doc, struct json_object *into, const struct dead_letter *letter)
@@ -76,8 +69,8 @@ static void put_number_if(struct json_doc *doc, struct json_object *into, const 
 
 static void put_preferences(struct json_doc *doc, struct json_object *into, const struct preferences *chosen)
 {
-    put_list(doc, into, "regions", chosen->regions);
-    put_list(doc, into, "topics", chosen->topics);
+    json_put_texts(doc, into, "regions", chosen->regions);
+    json_put_texts(doc, into, "topics", chosen->topics);
     json_put_text(doc, into, "timezone", chosen->timezone);
     json_put_bool(doc, into, "alerts", chosen->alerts);
     json_put_bool(doc, into, "tracked", chosen->tracked);

@@ -116,7 +116,8 @@ static enum status from_error(struct db *db, const PGresult *result, const char 
         return lose_connection(db, message);
 
     if (span_is(state, "53100"))
-        return status_blame_full_disk(status_fail(ST_UNAVAILABLE, "PostgreSQL: its disk is full: %s (%s)", message, what));
+        return status_blame_full_disk(
+            status_fail(ST_UNAVAILABLE, "PostgreSQL: its disk is full: %s (%s)", message, what));
 
     enum status st = ST_FAILED;
     if (span_is(state, "23505") || span_is(state, "23503") || span_starts(state, "40"))

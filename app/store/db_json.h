@@ -14,18 +14,4 @@ void json_put_row(struct json_doc *doc, struct json_object *object, struct db_ro
 struct json_object *json_put_rows(struct json_doc *doc, struct json_object *parent, const char *key,
                                   const struct db_rows *rows, struct arena *arena);
 
-/* Adds a value that was made elsewhere, which the document then owns. NULL is null. */
-void json_put_value(struct json_doc *doc, struct json_object *parent, const char *key, struct json_object *value);
-
-/* Adds every member of the object `other`, which stays the caller's. */
-void json_put_members(struct json_doc *doc, struct json_object *parent, struct json_object *other);
-
-/* A member as text, and as a number even if it is an id; NULL and 0 if it is absent. */
-const char *json_text_at(struct json_object *object, const char *key);
-int64_t json_int_at(struct json_object *object, const char *key);
-struct text_list json_texts_at(struct json_object *object, const char *key, struct arena *arena);
-
-/* Any value as text, with commas between an array's items. NULL for null. */
-const char *json_words(struct arena *arena, struct json_object *value);
-
 #endif

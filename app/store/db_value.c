@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <endian.h>
 
+#include "app/core/scan.h"
+
 #define POSTGRES_EPOCH INT64_C(946684800) /* the start of 2000 */
 #define MICROSECONDS INT64_C(1000000)
 
@@ -73,6 +75,15 @@ struct db_value db_fingerprint(struct fingerprint fingerprint)
     if (!fingerprint_is_set(fingerprint))
         return db_null(DB_FINGERPRINT);
     return small_value(DB_FINGERPRINT, fingerprint.bytes, sizeof fingerprint.bytes);
+}
+
+struct db_value db_lines(struct arena *arena, struct text_list list)
+{
+    if (list.count < 2)
+        return db_text(list.count ? list.items[0] : "");
+    struct buf lines = buf_in(arena);
+    buf_add_list(&lines, list, "\n");
+    return db_text(buf_text(&lines));
 }
 
 struct db_value db_texts(struct arena *arena, struct text_list list)
@@ -174,15 +185,6 @@ static struct span cell_of(struct db_row *row, const char *name, uint32_t type)
     return row->cells[at];
 }
 
-/* A signed big-endian number of any width. */
-static int64_t read_integer(const char *bytes, size_t len)
-{
-    uint64_t value = len && (bytes[0] & 0x80) ? UINT64_MAX : 0;
-    for (size_t i = 0; i < len; i++)
-        value = value << 8 | (unsigned char)bytes[i];
-    return (int64_t)value;
-}
-
 bool row_bool(struct db_row *row, const char *column)
 {
     const struct span cell = cell_of(row, column, DB_BOOL);
@@ -193,7 +195,7 @@ int64_t row_int(struct db_row *row, const char *column)
 {
     const size_t at = find_column(row, column);
     assert(row->columns[at].type == DB_INT || row->columns[at].type == TYPE_INT4 || row->columns[at].type == TYPE_INT2);
-    return read_integer(row->cells[at].data, row->cells[at].len);
+    return scan_big_endian(row->cells[at].data, row->cells[at].len);
 }
 
 const char *row_text(struct db_row *row, const char *column)
@@ -209,7 +211,7 @@ struct span row_bytes(struct db_row *row, const char *column)
 double row_real(struct db_row *row, const char *column)
 {
     const struct span cell = cell_of(row, column, DB_REAL);
-    const int64_t bits = read_integer(cell.data, cell.len);
+    const int64_t bits = scan_big_endian(cell.data, cell.len);
     double value = 0;
     memcpy(&value, &bits, sizeof value);
     return value;
@@ -218,7 +220,7 @@ double row_real(struct db_row *row, const char *column)
 unix_time row_time(struct db_row *row, const char *column)
 {
     const struct span cell = cell_of(row, column, DB_TIME);
-    return cell.data ? read_integer(cell.data, cell.len) / MICROSECONDS + POSTGRES_EPOCH : TIME_NONE;
+    return cell.data ? scan_big_endian(cell.data, cell.len) / MICROSECONDS + POSTGRES_EPOCH : TIME_NONE;
 }
 
 struct fingerprint row_fingerprint(struct db_row *row, const char *column)
@@ -235,14 +237,14 @@ static size_t open_array(struct span *cell)
 {
     if (cell->len <= sizeof(struct array_header)) /* NULL, or empty and so without dimensions */
         return 0;
-    const size_t count = (size_t)read_integer(cell->data + offsetof(struct array_header, count), sizeof(uint32_t));
+    const size_t count = (size_t)scan_big_endian(cell->data + offsetof(struct array_header, count), sizeof(uint32_t));
     *cell = span_skip(*cell, sizeof(struct array_header));
     return count;
 }
 
 static struct span next_element(struct span *rest)
 {
-    const int64_t len = read_integer(rest->data, sizeof(uint32_t));
+    const int64_t len = scan_big_endian(rest->data, sizeof(uint32_t));
     const struct span element = { len < 0 ? NULL : rest->data + sizeof(uint32_t), len < 0 ? 0 : (size_t)len };
     *rest = span_skip(*rest, sizeof(uint32_t) + element.len);
     return element;
@@ -267,7 +269,7 @@ struct int_list row_ints(struct db_row *row, const char *column, struct arena *a
     int64_t *items = count ? arena_alloc_array(arena, count, sizeof *items) : NULL;
     for (size_t i = 0; items && i < count; i++) {
         const struct span element = next_element(&cell);
-        items[i] = read_integer(element.data, element.len);
+        items[i] = scan_big_endian(element.data, element.len);
     }
     return (struct int_list){ items, items ? count : 0 };
 }

@@ -51,6 +51,9 @@ struct db_value db_time(unix_time time);
 struct db_value db_fingerprint(struct fingerprint fingerprint);
 struct db_value db_null(enum db_type type);
 struct db_value db_texts(struct arena *arena, struct text_list list);
+
+/* An array cannot hold arrays of different lengths, so a list travels as lines. No stored text has a line break. */
+struct db_value db_lines(struct arena *arena, struct text_list list);
 struct db_value db_ints(struct arena *arena, struct int_list list);
 
 /* `data` is NULL for SQL's NULL. */

@@ -1,4 +1,4 @@
-/* feeds.h - what readers are shown, from the nearest store that has it. Handlers reach articles through these alone.
+/* feeds.h - a view's newest articles, and an article's link, from the nearest store that has them.
  *
  * The order is a Redis replica, the Redis master, a PostgreSQL replica, the primary, and last whatever Redis holds,
  * however old. Every tier gives the same articles, but for its lag. ST_UNAVAILABLE if none can answer. */

@@ -25,6 +25,7 @@ enum status intake_begin(struct db *db, struct arena *arena, int64_t source_id, 
         .region = row_text(&row, "region"),
         .category = row_text(&row, "category"),
         .domains = row_texts(&row, "domains", arena),
+        .ceded = row_texts(&row, "ceded", arena),
         .some_domain_is_blocked = row_bool(&row, "some_domain_is_blocked"),
         .topic_edition = row_int(&row, "topic_edition"),
     };
@@ -80,26 +81,15 @@ enum status intake_find(struct db *db, struct arena *arena, int64_t source_id, c
         struct known_article *known = &out->articles[out->count++];
         known->keys = found_by;
         known->record = read_record(&row, arena);
-        known->listing = (struct listing){ row_fingerprint(&row, "guid_key"), row_fingerprint(&row, "item_key") };
+        known->listing =
+            (struct source_listing){ row_fingerprint(&row, "guid_key"), row_fingerprint(&row, "item_key") };
     }
     return arena_status(arena);
 }
 
-struct db_value intake_lines(struct arena *arena, struct text_list list)
-{
-    if (list.count < 2)
-        return db_text(list.count ? list.items[0] : "");
-    struct buf lines = buf_in(arena);
-    for (size_t i = 0; i < list.count; i++) {
-        buf_add_text(&lines, i ? "\n" : "");
-        buf_add_text(&lines, list.items[i]);
-    }
-    return db_text(buf_text(&lines));
-}
-
 static struct db_value lines_or_null(struct arena *arena, struct text_list list)
 {
-    return list.count ? intake_lines(arena, list) : db_null(DB_TEXT);
+    return list.count ? db_lines(arena, list) : db_null(DB_TEXT);
 }
 
 enum { WRITE_COLUMNS = 28 };
@@ -125,15 +115,15 @@ static void add_write(struct arena *arena, struct db_array columns[WRITE_COLUMNS
         db_text(record->language),
         db_text(record->image_url),
         db_text(record->content),
-        intake_lines(arena, record->regions),
-        intake_lines(arena, record->filing.labels),
+        db_lines(arena, record->regions),
+        db_lines(arena, record->filing.labels),
         lines_or_null(arena, categories_list(&record->filing.ruled)),
         db_text(record->stated),
         lines_or_null(arena, record->sourced),
         lines_or_null(arena, categories_list(&record->filing.hinted)),
         lines_or_null(arena, categories_list(&record->filing.guessed)),
-        intake_lines(arena, record->tags),
-        intake_lines(arena, record->media),
+        db_lines(arena, record->tags),
+        db_lines(arena, record->media),
         db_fingerprint(write->listing.guid_key),
         db_fingerprint(write->listing.item_key),
         db_fingerprint(write->alias),

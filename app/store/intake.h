@@ -17,6 +17,7 @@ struct intake_source {
     const char *region;
     const char *category;
     struct text_list domains; /* that its publisher owns */
+    struct text_list ceded;   /* writers' parts of those, such as "example.org/@anna", that other publishers own */
     bool some_domain_is_blocked;
     int64_t topic_edition; /* changes when a rule or a model does */
 };
@@ -54,14 +55,14 @@ struct article_record {
 };
 
 /* What one source says of an article. */
-struct listing {
+struct source_listing {
     struct fingerprint guid_key;
     struct fingerprint item_key; /* of all its fields; unset if the source does not list the article */
 };
 
 struct known_article {
     struct article_record record;
-    struct listing listing;
+    struct source_listing listing;
     struct int_list keys; /* which of the keys asked about lead here, by index */
 };
 
@@ -74,7 +75,7 @@ struct intake_found {
 struct intake_write {
     struct article_record record;
     bool record_changed;
-    struct listing listing;
+    struct source_listing listing;
     struct fingerprint alias; /* a further address for the article, or unset */
 };
 
@@ -98,8 +99,5 @@ enum status intake_store(struct db *db, struct arena *arena, int64_t source_id, 
 
 /* Removes an article that an edit has brought under a rule, and keeps it out while the rule stands. */
 enum status intake_drop(struct db *db, struct arena *arena, int64_t id, int64_t rule_id);
-
-/* An array cannot hold arrays of different lengths, so a list travels as lines. No stored text has a line break. */
-struct db_value intake_lines(struct arena *arena, struct text_list list);
 
 #endif

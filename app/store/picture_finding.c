@@ -3,7 +3,7 @@
 static const char *const kind_names[] = { "claimed", "picture", "link", "moved", "refusal", "failure" };
 
 enum status finding_claim(struct db *db, struct arena *arena, struct fingerprint key, int64_t lease_ms,
-                          struct finding *out)
+                          struct picture_finding *out)
 {
     struct db_row row;
     const enum status st =
@@ -11,14 +11,14 @@ enum status finding_claim(struct db *db, struct arena *arena, struct fingerprint
     if (st != ST_OK)
         return st;
     const char *kind = row_text(&row, "kind");
-    *out = (struct finding){ .detail = row_text(&row, "detail"), .lifetime = row_int(&row, "lifetime") };
+    *out = (struct picture_finding){ .detail = row_text(&row, "detail"), .lifetime = row_int(&row, "lifetime") };
     for (size_t i = 0; i < COUNT_OF(kind_names); i++)
         if (text_equal(kind, kind_names[i]))
             out->kind = (enum finding_kind)i;
     return ST_OK;
 }
 
-enum status finding_record(struct db *db, struct arena *arena, struct fingerprint key, struct finding finding)
+enum status finding_record(struct db *db, struct arena *arena, struct fingerprint key, struct picture_finding finding)
 {
     return db_run(db, arena, SQL_PICTURE_FINDING_RECORD,
                   DB_ARGS(db_fingerprint(key), db_text(kind_names[finding.kind]), db_text(finding.detail),

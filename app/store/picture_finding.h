@@ -4,7 +4,7 @@
 
 #include "app/store/db.h"
 
-struct finding {
+struct picture_finding {
     enum finding_kind {
         FINDING_CLAIMED, /* nothing yet: it is being fetched */
         FINDING_PICTURE, /* the detail is a stored picture's name */
@@ -20,10 +20,10 @@ struct finding {
 /* ST_NOT_FOUND if nothing is known: the address is then the caller's to fetch, for `lease_ms` or as long as its
  * connection lasts. */
 enum status finding_claim(struct db *db, struct arena *arena, struct fingerprint key, int64_t lease_ms,
-                          struct finding *out);
+                          struct picture_finding *out);
 
 /* Ends the claim. A finding with no lifetime only gives it up. */
-enum status finding_record(struct db *db, struct arena *arena, struct fingerprint key, struct finding finding);
+enum status finding_record(struct db *db, struct arena *arena, struct fingerprint key, struct picture_finding finding);
 
 /* Deletes up to `most` whose time is over. */
 enum status finding_expire(struct db *db, struct arena *arena, int64_t most, int64_t *expired);

@@ -100,8 +100,8 @@ static enum status store_verdicts(struct step *step, const struct rule_set *rule
         db_array_add(&ids, db_int(row_int(&row, "id")));
         db_array_add(&words, db_int(row_int(&row, "words")));
         db_array_add(&drops, db_bool(verdict.dropped_by));
-        db_array_add(&ruled, intake_lines(arena, categories_list(&verdict.categories)));
-        db_array_add(&labels, intake_lines(arena, verdict.labels));
+        db_array_add(&ruled, db_lines(arena, categories_list(&verdict.categories)));
+        db_array_add(&labels, db_lines(arena, verdict.labels));
     }
 
     struct db_row row;

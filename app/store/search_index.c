@@ -63,9 +63,10 @@ enum status search_index_some(struct db *db, struct arena *arena, int64_t *index
     *indexed = st == ST_OK ? (int64_t)rows.count : 0;
 
     struct task_outcome outcomes[TASKS_AT_ONCE];
+    const struct status_kept failure = status_keep(st);
     for (size_t i = 0; i < claimed.count; i++)
-        outcomes[i] =
-            (struct task_outcome){ .task = &claimed.items[i], .fate = st == ST_OK ? TASK_FORGET : TASK_RETRY };
+        outcomes[i] = st == ST_OK ? (struct task_outcome){ &claimed.items[i], TASK_FORGET, NULL, 0 }
+                                  : (struct task_outcome){ &claimed.items[i], TASK_RETRY, failure.cause, 0 };
     st = queue_settle(db, arena, &search_queue, outcomes, claimed.count);
     return st == ST_NOT_FOUND ? ST_OK : queue_give_back(db, &search_queue, st);
 }

@@ -1,6 +1,6 @@
 #include "app/store/source_poll.h"
 
-#include "app/store/site.h"
+#include "app/store/site_turn.h"
 
 enum status source_due(struct db *db, struct arena *arena, const struct poll_filter *filter, struct due_list *out)
 {

@@ -40,9 +40,9 @@ static struct word_pairs pairs_of(const char *text)
     return reader.pairs;
 }
 
-struct wording wording_of(const struct article *article)
+struct copy_wording wording_of(const struct article *article)
 {
-    return (struct wording){ pairs_of(article->title), pairs_of(article->summary), article->publisher.id };
+    return (struct copy_wording){ pairs_of(article->title), pairs_of(article->summary), article->publisher.id };
 }
 
 static bool overlap(const struct word_pairs *a, const struct word_pairs *b, int percent)
@@ -54,14 +54,14 @@ static bool overlap(const struct word_pairs *a, const struct word_pairs *b, int 
 }
 
 /* One publisher may put the same blurb under every headline. */
-static bool is_copy(const struct wording *a, const struct wording *b)
+static bool is_copy(const struct copy_wording *a, const struct copy_wording *b)
 {
     return overlap(&a->title, &b->title, TITLE_PERCENT) ||
            (a->publisher != b->publisher && a->summary.count >= TELLING_SUMMARY &&
             overlap(&a->summary, &b->summary, SUMMARY_PERCENT));
 }
 
-size_t wording_find_original(const struct wording *earlier, size_t count, const struct wording *wording)
+size_t wording_find_original(const struct copy_wording *earlier, size_t count, const struct copy_wording *wording)
 {
     size_t at = 0;
     while (at < count && !is_copy(&earlier[at], wording))

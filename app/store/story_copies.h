@@ -10,14 +10,14 @@ struct word_pairs {
     int count;
 };
 
-struct wording {
+struct copy_wording {
     struct word_pairs title, summary;
     int64_t publisher;
 };
 
-struct wording wording_of(const struct article *article);
+struct copy_wording wording_of(const struct article *article);
 
 /* The first of `earlier` with nearly the same headline or summary; `count` if there is none. */
-size_t wording_find_original(const struct wording *earlier, size_t count, const struct wording *wording);
+size_t wording_find_original(const struct copy_wording *earlier, size_t count, const struct copy_wording *wording);
 
 #endif

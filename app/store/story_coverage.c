@@ -35,7 +35,7 @@ static void place_copies(struct arena *arena, const struct folding *foldings, si
 static enum status fold(struct arena *arena, const struct db_rows *rows, struct story_coverage *out)
 {
     struct folding *foldings = arena_alloc_array(arena, rows->count, sizeof *foldings);
-    struct wording *wordings = arena_alloc_array(arena, rows->count, sizeof *wordings);
+    struct copy_wording *wordings = arena_alloc_array(arena, rows->count, sizeof *wordings);
     struct story_entry *entries = arena_alloc_array(arena, rows->count, sizeof *entries);
     if (!foldings || !wordings || !entries)
         return arena_status(arena);

@@ -20,7 +20,7 @@ static struct story read_story(struct db_row *row)
 /* Keeps the first few that are not copies, and returns their number. */
 static size_t drop_copies(struct article *articles, size_t count)
 {
-    struct wording wordings[1 + STORY_OTHERS_MAX];
+    struct copy_wording wordings[1 + STORY_OTHERS_MAX];
     size_t kept = 0;
     for (size_t i = 0; i < count && kept < COUNT_OF(wordings); i++) {
         articles[kept] = articles[i];

@@ -2,18 +2,6 @@
 
 enum { COLUMNS = 18 };
 
-static struct db_value joined(struct arena *arena, struct text_list list)
-{
-    if (list.count <= 1)
-        return db_text(list.count ? list.items[0] : "");
-    struct buf text = buf_in(arena);
-    for (size_t i = 0; i < list.count; i++) {
-        buf_add_text(&text, i ? "\n" : NULL);
-        buf_add_text(&text, list.items[i]);
-    }
-    return db_text(buf_text(&text));
-}
-
 static void add_row(struct arena *arena, struct db_array columns[COLUMNS], const struct subscriber *it, bool is_first)
 {
     const struct preferences *chosen = &it->preferences;
@@ -21,8 +9,8 @@ static void add_row(struct arena *arena, struct db_array columns[COLUMNS], const
         db_fingerprint(it->address.key), db_text(channel_name(it->address.kind)),
         db_text(it->address.service),    db_text(it->state),
         db_text(it->address.text),       db_bytes(it->address.push_keys),
-        joined(arena, it->fields),       joined(arena, chosen->regions),
-        joined(arena, chosen->topics),   db_text(chosen->timezone),
+        db_lines(arena, it->fields),     db_lines(arena, chosen->regions),
+        db_lines(arena, chosen->topics), db_text(chosen->timezone),
         db_bool(chosen->alerts),         db_bool(chosen->tracked),
         db_int(chosen->quiet_from),      db_int(chosen->quiet_to),
         db_int(chosen->daily_cap),       db_int(chosen->digest_hour),

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "app/core/domain.h"
+#include "app/core/typed.h"
 #include "app/core/url.h"
 #include "app/store/intake.h"
 
@@ -27,8 +28,7 @@ enum status takedown_read_domain(struct arena *arena, const char *typed, const c
 {
     struct span text = span_trim(span_of(typed));
     text = span_starts(text, "*.") ? span_skip(text, 2) : text;
-    const char *whole = arena_printf(arena, "%s%.*s", span_find(text, "://") ? "" : "https://", SPAN_ARG(text));
-    const char *url = url_normalize(arena, url_resolve(arena, NULL, span_of(whole)));
+    const char *url = typed_url(arena, span_dup(arena, text));
     if (!url || strlen(url) > LONGEST_DOMAIN)
         return status_fail(ST_INVALID, "\"%.100s\" is not a domain such as example.org", typed);
     struct url parts = url_split(span_of(url));

@@ -16,7 +16,6 @@ enum status webhook_access(struct db *db, struct arena *arena, int64_t publisher
     out->source_id = row_int(&row, "source_id");
     out->active = row_bool(&row, "active");
     secrets[0] = row_text(&row, "secret");
-    out->issued_at = row_time(&row, "issued_at");
     secrets[1] = row_text(&row, "previous");
     out->secrets = (struct text_list){ secrets, secrets[1] ? 2 : 1 };
     out->overlap_until = row_time(&row, "previous_until");

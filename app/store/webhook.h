@@ -12,8 +12,7 @@ struct webhook_access {
     int64_t source_id;
     bool active;              /* its source is not paused */
     struct text_list secrets; /* the current one first */
-    unix_time issued_at;
-    unix_time overlap_until; /* TIME_NONE unless the one before still works */
+    unix_time overlap_until;  /* TIME_NONE unless the one before still works */
     struct text_list domains;
 };
 

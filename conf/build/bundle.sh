@@ -18,7 +18,8 @@ done
 install -m 755 conf/bundle/tidings-publish.sh "$bundle/bin/tidings-publish"
 
 # The C library comes too, as the host's may be older; so then must its loader and its character sets.
-libraries=$(ldd "$bundle"/libexec/* | awk '$2 == "=>" { print $3 }' | sort -u)
+libgd=$(pkg-config --variable=libdir gdlib)/libgd.so.3 # which is loaded, not linked
+libraries=$({ ldd "$bundle"/libexec/* "$libgd" | awk '$2 == "=>" { print $3 }' && echo "$libgd"; } | sort -u)
 # shellcheck disable=SC2086 # a list
 cp -L $libraries "$bundle/lib"
 cp -L "$(ldd "$bundle/libexec/tidings" | awk '$1 ~ /^\/.*\/ld/ { print $1 }')" "$bundle/lib/ld.so"

@@ -36,5 +36,9 @@ replace() {
 }
 
 mkdir -p "$(dirname "$output")"
+sums=$(cksum "$0" "$@")
+[ -e "$output.c" ] && [ -e "$output.h" ] && [ "$sums" = "$(cat "$output.sums" 2>/dev/null)" ] && exit
+rm -f "$output.sums"
 header "$@" | replace "$output.h"
 body "$@" | replace "$output.c"
+echo "$sums" >"$output.sums"

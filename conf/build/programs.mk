@@ -6,23 +6,26 @@ CFLAGS ?= -O2 -g
 # The web program links no HTTP client, XML parser or image library: loading them makes plain CGI three times slower.
 COMMON_LIBRARIES := libpq json-c inih libutf8proc libidn2 libcrypto libxxhash libdeflate hiredis libpsl
 WEB_LIBRARIES := $(COMMON_LIBRARIES) fcgi libmemcached libmaxminddb
-JOB_LIBRARIES := $(COMMON_LIBRARIES) libcurl libxml-2.0 gumbo icu-i18n icu-uc gdlib libjpeg lcms2 libmemcached
+JOB_LIBRARIES := $(COMMON_LIBRARIES) libcurl libxml-2.0 gumbo icu-i18n icu-uc libjpeg lcms2 libmemcached
+LOADED_LIBRARIES := gdlib # see jobs/thumbs/libgd.h
 
 # Expanded on first use, which is after a missing package has been installed.
 library_cflags = $(eval library_cflags := $(patsubst -I%,-isystem %,\
-	$(shell pkg-config --cflags $(sort $(WEB_LIBRARIES) $(JOB_LIBRARIES)))))$(library_cflags)
-link_with = -Wl,--as-needed $(shell pkg-config --libs $(1)) -lstemmer -lm
+	$(shell pkg-config --cflags $(sort $(WEB_LIBRARIES) $(JOB_LIBRARIES) $(LOADED_LIBRARIES)))))$(library_cflags)
+link_with = -Wl,--as-needed $(shell pkg-config --libs $(1)) -lstemmer -lm -ldl
 
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	-Wwrite-strings $(if $(WERROR),-Werror)
 ifdef SANITIZE
 MODE := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -O1 -DTIDINGS_SANITIZE
+# The tests start thousands of processes, and so each starts a third sooner. Clang links its runtime in by itself.
+LINK_MODE := -no-pie $(if $(findstring clang,$(CC)),,-static-libasan -static-libubsan)
 else
 MODE := -fstack-protector-strong
 endif
 LANGUAGE = -std=c11 -D_GNU_SOURCE -I. -I$(BUILD)/gen $(library_cflags)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(MODE) -MMD -MP
-LINK = $(CC) $(CFLAGS) $(MODE) $(LDFLAGS)
+LINK = $(CC) $(CFLAGS) $(MODE) $(LINK_MODE) $(LDFLAGS)
 
 objects_in = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %/main.c,$(wildcard $(addsuffix /*.c,$(1)))))
 COMMON_OBJECTS := $(call objects_in,app/core app/store) \

@@ -8,6 +8,21 @@ BASE = ["app/core", "app/store"]
 WEB = [*BASE, "app/http"]
 SITES = ["app/site", "app/admin", "app/likes"]
 
+# The stages that each calls. Each comes after those, so none can come round to itself.
+STAGES: dict[str, list[str]] = {
+    "topics": [],
+    "index": [],
+    "rank": ["topics"],
+    "ingest": ["parse", "topics"],
+    "fetch": ["parse", "ingest"],
+    "thumbs": ["parse", "fetch"],
+    "notify": ["parse", "fetch"],
+    "prune": ["thumbs"],
+    "errands": ["parse", "ingest", "fetch", "prune"],
+    "watch": ["notify"],
+    "upkeep": ["index", "fetch", "thumbs", "notify"],
+}
+
 # What a folder may include besides itself. The first match holds.
 ALLOWED: dict[str, list[str]] = {
     "app/core": [],
@@ -17,7 +32,7 @@ ALLOWED: dict[str, list[str]] = {
     "app/main.c": [*WEB, *SITES],
     "jobs/parse": ["app/core"],
     "jobs/cli": [*BASE, "jobs"],
-    "jobs": BASE,
+    **{f"jobs/{stage}": [*BASE, *(f"jobs/{other}" for other in called)] for stage, called in STAGES.items()},
     "tests": ["app", "jobs"],
 }
 
@@ -52,8 +67,6 @@ def problem(path: str, ours: str | None, library: str | None) -> str | None:
         return f"its folder has no rule in {__file__}"
     if not is_under(header, [folder, *ALLOWED[folder]]):
         return f"{folder} may not include {header}"
-    if is_under(header, ["jobs/cli"]) and not is_under(path, ["jobs/cli", "tests"]):
-        return f"a stage may not include {header}"
     return None
 
 

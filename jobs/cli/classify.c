@@ -7,9 +7,9 @@
 #include "jobs/cli/progress.h"
 #include "jobs/cli/topics.h"
 #include "jobs/parse/tsv.h"
-#include "jobs/rank/guess.h"
-#include "jobs/rank/language_guess.h"
-#include "jobs/rank/trainer.h"
+#include "jobs/topics/guess.h"
+#include "jobs/topics/language_guess.h"
+#include "jobs/topics/trainer.h"
 
 #define LARGEST_FILE (64 * MIB)
 

@@ -8,7 +8,7 @@
 
 #include "jobs/parse/tsv.h"
 #include "jobs/rank/cluster.h"
-#include "jobs/rank/language_guess.h"
+#include "jobs/topics/language_guess.h"
 
 #define LARGEST_FILE (256 * MIB)
 #define MEMORY_MAX (8 * LARGEST_FILE)

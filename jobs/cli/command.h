@@ -63,11 +63,6 @@ enum status cli_option_int(struct cli *cli, const char *name, int64_t min, int64
 /* Passes `st` on, and makes a failure exit with 2: the call was wrong, not the world. */
 enum status cli_blame_call(struct cli *cli, enum status st);
 
-static inline const char *plural(size_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 /* Prints the document as one line, and frees it. */
 enum status cli_print_json(struct json_doc *doc);
 

@@ -1,5 +1,5 @@
 #include "jobs/cli/commands.h"
-#include "jobs/cli/job_options.h"
+#include "jobs/cli/job_run.h"
 #include "jobs/cli/likes.h"
 
 /* Each makes work only for those after it. `index` rolls up the clicks that `rank` reads, and then shows its work. */
@@ -34,7 +34,7 @@ static enum status drain(struct cli *cli)
 const struct command command_drain = {
     .name = "drain",
     .usage = "",
-    .summary = "Run every job but poll, until nothing is due",
+    .summary = "Run every job but poll and watch, until nothing is due",
     .needs = NEEDS_DATABASE,
     .run = drain,
     .options = { OPTION_FOR, OPTION_QUIET },

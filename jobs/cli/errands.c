@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "jobs/cli/commands.h"
-#include "jobs/cli/job_options.h"
+#include "jobs/cli/job_run.h"
 
 static enum status run_round(void *round)
 {

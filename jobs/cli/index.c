@@ -1,7 +1,7 @@
 #include <stdio.h>
 
 #include "jobs/cli/commands.h"
-#include "jobs/cli/job_options.h"
+#include "jobs/cli/job_run.h"
 #include "jobs/cli/progress.h"
 #include "jobs/index/indexer.h"
 
@@ -76,11 +76,14 @@ static enum status run_index(struct cli *cli, const struct job *job, enum index_
     return st == ST_OK && !cli_option(cli, "quiet") ? report(cli, &indexing.round) : st;
 }
 
+static enum status index_as_asked(struct cli *cli, const struct job *job)
+{
+    return run_index(cli, job, cli_option(cli, "rebuild") ? INDEX_ANEW : INDEX_CHANGES);
+}
+
 static enum status index_articles(struct cli *cli)
 {
-    struct job job;
-    const enum status st = cli_start_job(cli, cli_option(cli, "follow") != NULL, &job);
-    return st == ST_OK ? run_index(cli, &job, cli_option(cli, "rebuild") ? INDEX_ANEW : INDEX_CHANGES) : st;
+    return cli_run_job(cli, index_as_asked);
 }
 
 enum status cli_job_index_if_possible(struct cli *cli, const struct job *job)

@@ -1,7 +1,7 @@
 #include <stdio.h>
 
 #include "jobs/cli/commands.h"
-#include "jobs/cli/job_options.h"
+#include "jobs/cli/job_run.h"
 #include "jobs/ingest/inbox_worker.h"
 
 static enum status run_round(void *context)

@@ -3,7 +3,7 @@
 #define TIDINGS_CLI_LIKES_H
 
 #include "app/store/db.h"
-#include "jobs/cli/job_options.h"
+#include "jobs/cli/job_run.h"
 
 extern const struct command command_likes_void;
 extern const struct command command_likes_erase;

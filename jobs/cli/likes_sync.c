@@ -15,8 +15,9 @@ struct syncer {
     bool reached;
 };
 
-static enum status do_round(struct syncer *syncer)
+static enum status do_round(void *context)
 {
+    struct syncer *syncer = context;
     const struct db_options options = {
         .url = syncer->cli->settings.likes.database_url,
         .name = "tidings",
@@ -45,13 +46,7 @@ static enum status do_round(struct syncer *syncer)
 static enum status do_rounds(void *context)
 {
     struct syncer *syncer = context;
-    enum status st = do_round(syncer);
-    while (st == ST_OK && syncer->job->follow && job_may_continue(syncer->job)) {
-        job_rest(syncer->job, REST_MS);
-        if (job_may_continue(syncer->job))
-            st = do_round(syncer);
-    }
-    return st;
+    return job_repeat(syncer->job, REST_MS, do_round, syncer);
 }
 
 enum status cli_job_likes(struct cli *cli, const struct job *job)

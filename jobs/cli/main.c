@@ -6,7 +6,7 @@
 #include "app/core/version.h"
 #include "app/store/schema.h"
 #include "jobs/cli/commands.h"
-#include "jobs/cli/job_options.h"
+#include "jobs/cli/job_run.h"
 
 #define COMMAND_MEMORY (1024 * MIB)
 

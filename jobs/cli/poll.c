@@ -2,7 +2,7 @@
 
 #include "app/core/url.h"
 #include "jobs/cli/commands.h"
-#include "jobs/cli/job_options.h"
+#include "jobs/cli/job_run.h"
 #include "jobs/cli/progress.h"
 #include "jobs/fetch/poller.h"
 
@@ -56,33 +56,38 @@ static enum status run_round(void *context)
     return poller_run(context);
 }
 
-static enum status poll_sources(struct cli *cli)
+static enum status read_filter(struct cli *cli, struct poll_filter *out)
 {
-    struct job job;
+    const char *given = cli_option(cli, "tier");
+    enum tier tier = TIER_HIGH;
+    if (given && !tier_parse(given, &tier))
+        return cli_blame_call(cli, status_fail(ST_INVALID, "--tier is high, medium or low, not \"%s\"", given));
+    *out = (struct poll_filter){ .tier = given ? tier_name(tier) : NULL, .force = cli_option(cli, "force") != NULL };
+    return cli_option_int(cli, "publisher", 1, INT64_MAX, &out->publisher_id);
+}
+
+static enum status poll_as_asked(struct cli *cli, const struct job *job)
+{
     struct polling polling = {
         .cli = cli,
-        .round = { .db = cli->db, .settings = &cli->settings, .job = &job, .on_visit = show_visit },
-        .progress = progress_start(cli_option(cli, "follow") ? NULL : "Polling", true),
+        .round = { .db = cli->db, .settings = &cli->settings, .job = job, .on_visit = show_visit },
+        .progress = progress_start(job->follow ? NULL : "Polling", true),
         .quiet = cli_option(cli, "quiet") != NULL,
     };
     polling.round.context = &polling;
-    struct poll_filter *filter = &polling.round.filter;
-    filter->force = cli_option(cli, "force") != NULL;
-
-    enum tier tier = TIER_HIGH;
-    if (cli_option(cli, "tier") && !tier_parse(cli_option(cli, "tier"), &tier))
-        return cli_blame_call(
-            cli, status_fail(ST_INVALID, "--tier is high, medium or low, not \"%s\"", cli_option(cli, "tier")));
-    filter->tier = cli_option(cli, "tier") ? tier_name(tier) : NULL;
-    enum status st = cli_option_int(cli, "publisher", 1, INT64_MAX, &filter->publisher_id);
+    enum status st = read_filter(cli, &polling.round.filter);
     if (st == ST_OK)
-        st = cli_start_job(cli, cli_option(cli, "follow") != NULL, &job);
-    if (st == ST_OK)
-        st = cli_keep_at(&job, run_round, &polling.round);
+        st = cli_keep_at(job, run_round, &polling.round);
     progress_clear(&polling.progress);
     if (st == ST_OK && !cli->json && !polling.quiet)
         show_totals(&polling.round.totals);
     return st;
+}
+
+static enum status poll_sources(struct cli *cli)
+{
+    const enum status st = read_filter(cli, &(struct poll_filter){ 0 }); /* a wrong call is no failure of the job */
+    return st == ST_OK ? cli_run_job(cli, poll_as_asked) : st;
 }
 
 const struct command command_poll = {

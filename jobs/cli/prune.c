@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "jobs/cli/commands.h"
-#include "jobs/cli/job_options.h"
+#include "jobs/cli/job_run.h"
 #include "jobs/prune/pruner.h"
 
 static enum status run_round(void *context)

@@ -1,10 +1,10 @@
 #include <stdio.h>
 
 #include "jobs/cli/commands.h"
-#include "jobs/cli/job_options.h"
+#include "jobs/cli/job_run.h"
 #include "jobs/cli/progress.h"
-#include "jobs/rank/retrain.h"
 #include "jobs/rank/story_job.h"
+#include "jobs/topics/retrain.h"
 
 enum { REST_MS = 5000 }; /* each round may publish an edition of every view, which is then kept for hours */
 
@@ -41,8 +41,9 @@ static enum status do_stories(struct ranker *ranker)
 }
 
 /* Stories go first, as training may take long; and again if a rule has changed any article. */
-static enum status do_round(struct ranker *ranker)
+static enum status do_round(void *context)
 {
+    struct ranker *ranker = context;
     const size_t changed_before = ranker->topics.articles;
     enum status st = do_stories(ranker);
     if (st == ST_OK)
@@ -53,13 +54,7 @@ static enum status do_round(struct ranker *ranker)
 static enum status do_rounds(void *context)
 {
     struct ranker *ranker = context;
-    enum status st = do_round(ranker);
-    while (st == ST_OK && ranker->job->follow && job_may_continue(ranker->job)) {
-        job_rest(ranker->job, REST_MS);
-        if (job_may_continue(ranker->job))
-            st = do_round(ranker);
-    }
-    return st;
+    return job_repeat(ranker->job, REST_MS, do_round, ranker);
 }
 
 static enum status report(const struct ranker *ranker)

@@ -13,7 +13,7 @@
 #include "app/store/connection_limit.h"
 #include "app/store/heartbeat.h"
 #include "jobs/cli/commands.h"
-#include "jobs/cli/job_options.h"
+#include "jobs/cli/job_run.h"
 #include "jobs/cli/self.h"
 
 #define ONE_TURN "--for=20"

@@ -3,7 +3,7 @@
 
 #include "app/store/delivery.h"
 #include "jobs/cli/commands.h"
-#include "jobs/cli/job_options.h"
+#include "jobs/cli/job_run.h"
 #include "jobs/cli/progress.h"
 #include "jobs/cli/send_fleet.h"
 #include "jobs/notify/sender.h"

@@ -3,7 +3,7 @@
 
 #include "app/store/story.h"
 #include "jobs/cli/commands.h"
-#include "jobs/cli/job_options.h"
+#include "jobs/cli/job_run.h"
 
 static enum status mark(struct cli *cli, enum story_mark what, const char *done)
 {

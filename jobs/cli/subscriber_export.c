@@ -69,8 +69,7 @@ static void add_headings(struct buf *out, const struct export *export)
 static void add_list(struct buf *out, struct text_list list)
 {
     buf_add_text(out, list.count > 1 ? ",\"" : ",");
-    for (size_t i = 0; i < list.count; i++)
-        buf_printf(out, "%s%s", i ? "," : "", list.items[i]);
+    buf_add_list(out, list, ",");
     buf_add_text(out, list.count > 1 ? "\"" : NULL);
 }
 

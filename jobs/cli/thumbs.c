@@ -4,7 +4,7 @@
 #include "app/core/url.h"
 #include "app/store/picture.h"
 #include "jobs/cli/commands.h"
-#include "jobs/cli/job_options.h"
+#include "jobs/cli/job_run.h"
 #include "jobs/cli/progress.h"
 #include "jobs/thumbs/worker.h"
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "jobs/cli/commands.h"
-#include "jobs/cli/job_options.h"
+#include "jobs/cli/job_run.h"
 #include "jobs/watch/operator_mail.h"
 #include "jobs/watch/watcher.h"
 

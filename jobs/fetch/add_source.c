@@ -1,10 +1,10 @@
 #include "jobs/fetch/add_source.h"
 
+#include "app/core/scan.h"
 #include "jobs/fetch/origin.h"
 #include "jobs/ingest/enrol.h"
 #include "jobs/ingest/outlet.h"
 #include "jobs/parse/feed_recipe.h"
-#include "jobs/parse/scan.h"
 
 enum { LONGEST_HEADER = 8000 };
 

@@ -5,7 +5,7 @@
 #ifndef TIDINGS_FETCH_CRAWL_H
 #define TIDINGS_FETCH_CRAWL_H
 
-#include "app/store/site.h"
+#include "app/store/site_turn.h"
 #include "jobs/fetch/fetcher.h"
 
 #define CRAWL_AGENT "Tidings"

@@ -1,6 +1,6 @@
 #include "jobs/fetch/link_header.h"
 
-#include "jobs/parse/scan.h"
+#include "app/core/scan.h"
 
 static bool is_in_word(char c)
 {

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
+#include "app/core/scan.h"
 #include "app/core/url.h"
 #include "jobs/fetch/link_header.h"
-#include "jobs/parse/scan.h"
 
 /* Its `data` is NULL if the address has no such parameter. */
 static struct span parameter_of(const char *url, const char *name)

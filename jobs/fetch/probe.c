@@ -1,5 +1,6 @@
 #include "jobs/fetch/probe.h"
 
+#include "app/core/scan.h"
 #include "jobs/fetch/link_header.h"
 #include "jobs/fetch/origin.h"
 #include "jobs/fetch/reply.h"
@@ -9,7 +10,6 @@
 #include "jobs/parse/feed_recipe.h"
 #include "jobs/parse/html_entity.h"
 #include "jobs/parse/html_scan.h"
-#include "jobs/parse/scan.h"
 
 #define WORDPRESS_RELATION "https://api.w.org/"
 

@@ -4,7 +4,7 @@
 #ifndef TIDINGS_FETCH_SCOUT_H
 #define TIDINGS_FETCH_SCOUT_H
 
-#include "app/store/site.h"
+#include "app/store/site_turn.h"
 #include "jobs/fetch/fetcher.h"
 
 struct scout {

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "app/core/scan.h"
 #include "app/core/url.h"
-#include "jobs/parse/scan.h"
 
 #define STALE_AFTER (30 * DAY) /* before the newest child's date */
 

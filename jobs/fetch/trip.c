@@ -32,7 +32,7 @@ struct visit_outcome trip_outcome(struct arena *arena, const struct trip *trip)
     buf_add_text(&text, trip->poll_result);
     if (trip->links_asked || !text.len)
         buf_printf(&text, "%s%zu more request%s, %zu new article%s", text.len ? "; " : "", trip->links_asked,
-                   trip->links_asked == 1 ? "" : "s", trip->added_by_links, trip->added_by_links == 1 ? "" : "s");
+                   plural(trip->links_asked), trip->added_by_links, plural(trip->added_by_links));
     if (*trip->problem)
         buf_printf(&text, "; %s", trip->problem);
     struct visit_outcome sum = trip->sum;

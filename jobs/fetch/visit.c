@@ -159,7 +159,7 @@ static const char *describe_reading(struct arena *arena, const struct harvest *h
     const struct feed *feed = &harvest->feed;
     const struct ingest_result *result = &gathered->ingested;
     const size_t count = harvest->links.count ? harvest->links.count : feed->count;
-    const char *ending = count == 1 ? "" : "s";
+    const char *ending = plural(count);
     struct buf text = buf_in(arena);
     if (feed->format == FEED_SITEMAP_INDEX)
         buf_printf(&text, "%zu sitemap%s, %" PRId64 " to read", count, ending, gathered->links_due);

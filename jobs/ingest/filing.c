@@ -4,9 +4,9 @@
 
 #include "app/store/rules.h"
 #include "app/store/topics.h"
-#include "jobs/rank/guess.h"
-#include "jobs/rank/language_guess.h"
-#include "jobs/rank/sections.h"
+#include "jobs/topics/guess.h"
+#include "jobs/topics/language_guess.h"
+#include "jobs/topics/sections.h"
 
 #define KEPT_MEMORY (64 * MIB) /* for the rules, and for each model */
 

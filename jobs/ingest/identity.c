@@ -43,7 +43,8 @@ struct fingerprint identity_content_key(int64_t publisher_id, unix_time publishe
 
 bool identity_owns(struct arena *arena, const struct intake_source *source, const char *url)
 {
-    return text_list_has(source->domains, domain_of_outlet(arena, url));
+    const char *outlet = domain_of_outlet(arena, url);
+    return domain_is_within(arena, outlet, source->domains) && !text_list_has(source->ceded, outlet);
 }
 
 /* What a template prints when it has no id to give. */

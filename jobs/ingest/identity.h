@@ -8,7 +8,7 @@
 
 #include "jobs/ingest/ingest.h"
 
-enum fate {
+enum candidate_fate {
     FATE_NEW,
     FATE_KNOWN,
     FATE_REPEAT,  /* an earlier item of the batch is the same article */
@@ -22,7 +22,7 @@ struct candidate {
     const struct fingerprint *keys;
     bool on_front_page; /* it has no page of its own, as with many podcasts, so its title tells it from the others */
 
-    enum fate fate;
+    enum candidate_fate fate;
     const struct known_article *known;
     struct fingerprint url_key;  /* that of its page, unless it shares the page with another article */
     struct fingerprint guid_key; /* unset if its guid is of no use */

@@ -176,6 +176,8 @@ bool merge_candidate(struct arena *arena, const struct intake_source *source, en
     } else if (says_something_new) {
         if (is_ours)
             *record = edited(&offered, known);
+        if (!candidate->item->title && stored->origin_id != source->id) /* its address is a poorer headline */
+            record->title = stored->title;
         add_places_of_source(arena, record, source);
     } else { /* what most items are, on most polls */
         return !fingerprint_equal(out->listing.guid_key, known->listing.guid_key);

@@ -70,22 +70,16 @@ static enum status write_post(void *self, struct arena *arena, const struct parc
     return arena_status(arena);
 }
 
-static struct span member(struct json_object *object, const char *name)
-{
-    const struct span text = json_span(json_object_object_get(object, name));
-    return text.data ? text : span_of(NULL);
-}
-
 static struct outcome read_result(struct json_object *result)
 {
-    const struct span status = member(result, "status");
+    const struct span status = json_span_at(result, "status");
     if (span_is(status, "sent"))
         return (struct outcome){ .verdict = VERDICT_SENT };
     const enum verdict verdict = span_is(status, "retry")     ? VERDICT_LATER
                                  : span_is(status, "failed")  ? VERDICT_REFUSED
                                  : span_is(status, "bounced") ? VERDICT_NO_SUCH_ADDRESS
                                                               : VERDICT_DOUBT;
-    return outcome_of(verdict, "the gateway says \"%.40s\" %.200s", status.data, member(result, "error").data);
+    return outcome_of(verdict, "the gateway says \"%.40s\" %.200s", status.data, json_span_at(result, "error").data);
 }
 
 /* Results usually come in the order of the messages, so the search starts at `likely`. */
@@ -114,7 +108,7 @@ static void read_answer(void *unused, const struct parcel *parcel, const struct 
     const size_t count = json_object_is_type(results, json_type_array) ? json_object_array_length(results) : 0;
     for (size_t i = 0; i < count && i < 2 * parcel->count; i++) {
         struct json_object *result = json_object_array_get_idx(results, i);
-        struct letter *letter = find_letter(parcel, member(result, "id"), i);
+        struct letter *letter = find_letter(parcel, json_span_at(result, "id"), i);
         if (letter)
             letter->outcome = read_result(result);
     }

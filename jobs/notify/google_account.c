@@ -27,7 +27,7 @@ struct google_account {
 
 static const char *copy_member(struct arena *arena, struct json_object *object, const char *name)
 {
-    const struct span text = json_span(json_object_object_get(object, name));
+    const struct span text = json_span_at(object, name);
     return text.len ? span_dup(arena, text) : NULL;
 }
 
@@ -58,7 +58,7 @@ static enum status read_key_file(struct google_account *account)
     account->email = copy_member(&account->arena, file, "client_email");
     const char *token_url = copy_member(&account->arena, file, "token_uri");
     account->token_url = token_url ? token_url : USUAL_TOKEN_URL;
-    account->key = read_rsa_key(json_span(json_object_object_get(file, "private_key")));
+    account->key = read_rsa_key(json_span_at(file, "private_key"));
     json_object_put(file);
     if (!account->project || !account->email || !account->key || !url_is_web(account->token_url))
         return status_fail(ST_INVALID,

@@ -27,7 +27,7 @@ static struct provider_limits limits_of(const struct settings *settings, enum ch
                                      settings->mail.hourly_quota, settings->mail.daily_quota };
 }
 
-void lane_init(struct lane *lane, struct db *db, const struct settings *settings, enum channel channel,
+void lane_init(struct channel_lane *lane, struct db *db, const struct settings *settings, enum channel channel,
                struct campaign_counts *totals)
 {
     const struct notify_settings *notify = &settings->notify;
@@ -40,14 +40,14 @@ void lane_init(struct lane *lane, struct db *db, const struct settings *settings
                                           notify->backoff,           notify->backoff << RETRIES, false };
 }
 
-enum status lane_open(struct lane *lane, const struct carrier_setup *setup)
+enum status lane_open(struct channel_lane *lane, const struct carrier_setup *setup)
 {
     lane->route.secret = setup->secret;
     lane->setup = *setup;
     return shapes[lane->route.channel].open(setup, &lane->carriers[0].carrier);
 }
 
-void lane_close(struct lane *lane)
+void lane_close(struct channel_lane *lane)
 {
     for (size_t i = 0; i < ROUNDS_MAX && lane->carriers[i].carrier; i++)
         lane->carriers[i].carrier->close(lane->carriers[i].carrier);
@@ -55,13 +55,13 @@ void lane_close(struct lane *lane)
         round_free(lane->rounds[--lane->count]);
 }
 
-static bool is_urgent(const struct lane *lane, const struct round *round)
+static bool is_urgent(const struct channel_lane *lane, const struct round *round)
 {
     return round->queue == &lane->queues[PRIORITY_URGENT];
 }
 
 /* With a NULL `provider`, for any. */
-static size_t count_in_hand(const struct lane *lane, enum priority priority, const char *provider)
+static size_t count_in_hand(const struct channel_lane *lane, enum priority priority, const char *provider)
 {
     size_t count = 0;
     for (size_t i = 0; i < lane->count; i++)
@@ -70,7 +70,7 @@ static size_t count_in_hand(const struct lane *lane, enum priority priority, con
     return count;
 }
 
-static size_t list_providers_to_pass(const struct lane *lane, enum priority priority, const char **out)
+static size_t list_providers_to_pass(const struct channel_lane *lane, enum priority priority, const char **out)
 {
     const int64_t now_ms = clock_ms();
     size_t count = 0;
@@ -83,7 +83,7 @@ static size_t list_providers_to_pass(const struct lane *lane, enum priority prio
     return count;
 }
 
-static bool is_in_use(const struct lane *lane, const struct carrier *carrier)
+static bool is_in_use(const struct channel_lane *lane, const struct carrier *carrier)
 {
     for (size_t i = 0; i < lane->count; i++)
         if (lane->rounds[i]->carrier == carrier)
@@ -92,7 +92,7 @@ static bool is_in_use(const struct lane *lane, const struct carrier *carrier)
 }
 
 /* The provider's own, a new one or, failing that, an idle one: there are as many places as rounds. */
-static enum status find_carrier(struct lane *lane, const char *provider, struct carrier **out)
+static enum status find_carrier(struct channel_lane *lane, const char *provider, struct carrier **out)
 {
     const struct fingerprint key = FINGERPRINT(span_of(provider));
     struct provider_carrier *chosen = lane->carriers;
@@ -109,7 +109,7 @@ static enum status find_carrier(struct lane *lane, const char *provider, struct 
     return st;
 }
 
-static enum status take_in_hand(struct lane *lane, enum priority priority, const struct task *task)
+static enum status take_in_hand(struct channel_lane *lane, enum priority priority, const struct task *task)
 {
     struct carrier *carrier = NULL;
     const enum status st = find_carrier(lane, task->label, &carrier);
@@ -128,7 +128,7 @@ static enum status take_in_hand(struct lane *lane, enum priority priority, const
     return ST_OK;
 }
 
-enum status lane_fill(struct lane *lane, struct arena *arena, struct int_list paused_campaigns, size_t *claimed)
+enum status lane_fill(struct channel_lane *lane, struct arena *arena, struct int_list paused_campaigns, size_t *claimed)
 {
     enum status st = ST_OK;
     for (enum priority priority = PRIORITY_URGENT; priority < PRIORITY_COUNT; priority++) {
@@ -148,7 +148,7 @@ enum status lane_fill(struct lane *lane, struct arena *arena, struct int_list pa
     return st;
 }
 
-static enum round_order order_for(const struct lane *lane, const struct round *round)
+static enum round_order order_for(const struct channel_lane *lane, const struct round *round)
 {
     size_t flying = 0;
     for (size_t i = 0; i < lane->count; i++) {
@@ -163,7 +163,7 @@ static enum round_order order_for(const struct lane *lane, const struct round *r
 }
 
 /* Not for long, since another sender's success or a changed quota may end the wait early. */
-static void hold_provider(struct lane *lane, const char *provider, int64_t ms)
+static void hold_provider(struct channel_lane *lane, const char *provider, int64_t ms)
 {
     size_t oldest = 0;
     for (size_t i = 1; i < HOLDS_MAX; i++)
@@ -173,7 +173,7 @@ static void hold_provider(struct lane *lane, const char *provider, int64_t ms)
     lane->holds[oldest].until_ms = clock_ms() + (ms < LONGEST_HOLD_MS ? ms : LONGEST_HOLD_MS);
 }
 
-static void let_go(struct lane *lane, size_t index)
+static void let_go(struct channel_lane *lane, size_t index)
 {
     struct round *round = lane->rounds[index];
     if (round->hold_provider_ms)
@@ -184,7 +184,7 @@ static void let_go(struct lane *lane, size_t index)
         lane->rounds[index] = lane->rounds[index + 1];
 }
 
-enum status lane_advance(struct lane *lane, bool stopping, int64_t *wake_ms)
+enum status lane_advance(struct channel_lane *lane, bool stopping, int64_t *wake_ms)
 {
     enum status st = ST_OK;
     for (size_t i = 0; st == ST_OK && i < lane->count;) {
@@ -205,7 +205,7 @@ enum status lane_advance(struct lane *lane, bool stopping, int64_t *wake_ms)
     return st;
 }
 
-void lane_renew_soon(struct lane *lane)
+void lane_renew_soon(struct channel_lane *lane)
 {
     for (size_t i = 0; i < lane->count; i++)
         lane->rounds[i]->renew_at_ms = 0;

@@ -11,7 +11,7 @@ enum { ROUNDS_MAX = 24, HOLDS_MAX = 256 };
 
 enum priority { PRIORITY_URGENT, PRIORITY_USUAL, PRIORITY_COUNT };
 
-struct lane {
+struct channel_lane {
     struct route_out route;
     bool usable;        /* its channel is set up */
     enum status broken; /* why its carrier could not be opened */
@@ -32,24 +32,25 @@ struct lane {
     } holds[HOLDS_MAX]; /* providers that are known to take nothing for now */
 };
 
-void lane_init(struct lane *lane, struct db *db, const struct settings *settings, enum channel channel,
+void lane_init(struct channel_lane *lane, struct db *db, const struct settings *settings, enum channel channel,
                struct campaign_counts *totals);
-enum status lane_open(struct lane *lane, const struct carrier_setup *setup);
+enum status lane_open(struct channel_lane *lane, const struct carrier_setup *setup);
 
-static inline bool lane_is_open(const struct lane *lane)
+static inline bool lane_is_open(const struct channel_lane *lane)
 {
     return lane->carriers[0].carrier != NULL;
 }
 
-void lane_close(struct lane *lane);
+void lane_close(struct channel_lane *lane);
 
 /* Claims batches while there is room, and adds how many to *claimed. The lane is open. */
-enum status lane_fill(struct lane *lane, struct arena *arena, struct int_list paused_campaigns, size_t *claimed);
+enum status lane_fill(struct channel_lane *lane, struct arena *arena, struct int_list paused_campaigns,
+                      size_t *claimed);
 
 /* Advances every round, and frees those that are over. Lowers *wake_ms to when it next has something to do unasked. */
-enum status lane_advance(struct lane *lane, bool stopping, int64_t *wake_ms);
+enum status lane_advance(struct channel_lane *lane, bool stopping, int64_t *wake_ms);
 
 /* After the database has been away, so that our own next claim does not take our batches for a dead sender's. */
-void lane_renew_soon(struct lane *lane);
+void lane_renew_soon(struct channel_lane *lane);
 
 #endif

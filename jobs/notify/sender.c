@@ -24,7 +24,7 @@ struct sender {
     int64_t look_at_ms, prompt_at_ms, prune_at_ms;
     size_t claimed_since_look;
     bool generated; /* at the last look */
-    struct lane lanes[CHANNEL_COUNT];
+    struct channel_lane lanes[CHANNEL_COUNT];
 };
 
 enum status sender_create(const struct sender_options *options, struct sender **out)
@@ -46,7 +46,7 @@ enum status sender_create(const struct sender_options *options, struct sender **
 
 enum status sender_end(struct sender *sender, enum status st)
 {
-    for (struct lane *lane = sender->lanes; lane < sender->lanes + CHANNEL_COUNT; lane++) {
+    for (struct channel_lane *lane = sender->lanes; lane < sender->lanes + CHANNEL_COUNT; lane++) {
         lane_close(lane);
         for (size_t i = 0; i < PRIORITY_COUNT; i++)
             queue_give_back(sender->options.db, &lane->queues[i], st);
@@ -115,7 +115,7 @@ static enum status look(struct sender *sender)
 }
 
 /* Only once it has work, so that an idle sender holds no thread or connection. One that fails stops no other. */
-static enum status open_lane(struct sender *sender, struct lane *lane)
+static enum status open_lane(struct sender *sender, struct channel_lane *lane)
 {
     if (!sender->has_secret) {
         const enum status st = site_secret_read(sender->options.db, &sender->scratch, NOTIFY_SECRET, &sender->secret);
@@ -131,7 +131,7 @@ static enum status open_lane(struct sender *sender, struct lane *lane)
     return ST_OK;
 }
 
-static enum status fill(struct sender *sender, struct lane *lane)
+static enum status fill(struct sender *sender, struct channel_lane *lane)
 {
     const bool wanted = lane->may_have_work[PRIORITY_URGENT] || lane->may_have_work[PRIORITY_USUAL];
     if (!wanted || !lane->usable || lane->broken != ST_OK)
@@ -190,7 +190,7 @@ static enum status take_turn(struct sender *sender, bool stopping, bool *idle)
 
 static enum status report_broken_lane(const struct sender *sender)
 {
-    for (const struct lane *lane = sender->lanes; lane < sender->lanes + CHANNEL_COUNT; lane++)
+    for (const struct channel_lane *lane = sender->lanes; lane < sender->lanes + CHANNEL_COUNT; lane++)
         if (lane->broken != ST_OK)
             return status_fail(ST_FAILED, "nothing was sent by %s: the log says why",
                                channel_name(lane->route.channel));

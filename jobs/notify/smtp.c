@@ -55,16 +55,17 @@ static bool says_no_such_mailbox(struct span reply)
 {
     static const char *const codes[] = { "5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.1.10", "5.2.1" };
     static const char *const missing[] = {
-        "user unknown",    "unknown user",      "unknown recipient", "no such",     "does not exist",
-        "doesn't exist",   "invalid recipient", "invalid mailbox",   "unrouteable", "mailbox not found",
-        "user not found",
+        "user unknown",   "unknown user",      "unknown recipient", "no such",
+        "does not exist", "doesn't exist",     "invalid recipient", "invalid mailbox",
+        "unrouteable",    "mailbox not found", "user not found",
     };
     static const char *const not_the_address[] = { " 5.7.", "-5.7.", " 5.1.7", " 5.1.8", "relay", "sender" };
     struct span words = span_skip(reply, strlen("550 "));
     if (!span_starts(reply, "550") && !span_starts(reply, "551") && !span_starts(reply, "553"))
         return false;
     return span_in_fold(span_cut(&words, " "), codes, COUNT_OF(codes)) ||
-           (mentions(reply, missing, COUNT_OF(missing)) && !mentions(reply, not_the_address, COUNT_OF(not_the_address)));
+           (mentions(reply, missing, COUNT_OF(missing)) &&
+            !mentions(reply, not_the_address, COUNT_OF(not_the_address)));
 }
 
 /* SMTP has no code of its own for "slow down", and not all servers say "sign in first" with a 530. */

@@ -1,7 +1,7 @@
 #include "jobs/parse/article_url.h"
 
+#include "app/core/scan.h"
 #include "app/core/url.h"
-#include "jobs/parse/scan.h"
 
 enum {
     FIRST_YEAR = 1990,

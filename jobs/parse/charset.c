@@ -2,9 +2,9 @@
 
 #include <iconv.h>
 
+#include "app/core/scan.h"
 #include "app/core/utf8.h"
 #include "jobs/parse/charset_label.h"
-#include "jobs/parse/scan.h"
 
 enum {
     MOST_GROWTH = 3,     /* no byte of any encoding takes more than this in UTF-8 */

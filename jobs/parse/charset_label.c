@@ -3,8 +3,8 @@
 #include <unicode/ucsdet.h>
 
 #include "app/core/buf.h"
+#include "app/core/scan.h"
 #include "jobs/parse/html_scan.h"
-#include "jobs/parse/scan.h"
 
 enum {
     LONGEST_LABEL = 32,

@@ -1,6 +1,6 @@
 #include "jobs/parse/csv.h"
 
-#include "jobs/parse/scan.h"
+#include "app/core/scan.h"
 
 #define NO_BREAK_SPACE "\xC2\xA0"
 #define SAMPLE_BYTES (64 * KIB)

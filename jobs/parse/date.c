@@ -2,10 +2,10 @@
  * some numbers. Other words, such as weekdays, are passed over. */
 #include "jobs/parse/date.h"
 
+#include "app/core/scan.h"
 #include "jobs/parse/calendar.h"
 #include "jobs/parse/date_words.h"
 #include "jobs/parse/language.h"
-#include "jobs/parse/scan.h"
 
 enum {
     FIRST_YEAR = 1970,

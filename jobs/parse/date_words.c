@@ -2,10 +2,10 @@
 
 #include <utf8proc.h>
 
+#include "app/core/scan.h"
 #include "app/core/utf8.h"
 #include "jobs/parse/html_scan.h"
 #include "jobs/parse/language.h"
-#include "jobs/parse/scan.h"
 
 enum { SHORTEST_ABBREVIATION = 3, MONTHS = 12, LONGEST_DECOMPOSITION = 4 };
 

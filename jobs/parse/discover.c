@@ -1,6 +1,7 @@
 #include "jobs/parse/discover.h"
 
 #include "app/core/gzip.h"
+#include "app/core/scan.h"
 #include "app/core/url.h"
 #include "jobs/parse/charset.h"
 #include "jobs/parse/feed_vocabulary.h"
@@ -8,7 +9,6 @@
 #include "jobs/parse/html_scan.h"
 #include "jobs/parse/html_text.h"
 #include "jobs/parse/link.h"
-#include "jobs/parse/scan.h"
 
 enum {
     MOST_FEEDS = 20,

@@ -1,6 +1,7 @@
 #include "jobs/parse/extract.h"
 
 #include "app/core/domain.h"
+#include "app/core/scan.h"
 #include "app/core/url.h"
 #include "jobs/parse/article_url.h"
 #include "jobs/parse/headline.h"
@@ -8,7 +9,6 @@
 #include "jobs/parse/link.h"
 #include "jobs/parse/page_body.h"
 #include "jobs/parse/page_facts.h"
-#include "jobs/parse/scan.h"
 
 enum {
     FULL_TEXT_BYTES = 700, /* more than any teaser has */

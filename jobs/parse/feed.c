@@ -1,5 +1,6 @@
 #include "jobs/parse/feed.h"
 
+#include "app/core/scan.h"
 #include "jobs/parse/charset.h"
 #include "jobs/parse/discover.h"
 #include "jobs/parse/feed_api.h"
@@ -7,7 +8,6 @@
 #include "jobs/parse/feed_vocabulary.h"
 #include "jobs/parse/feed_xml.h"
 #include "jobs/parse/html_scan.h"
-#include "jobs/parse/scan.h"
 
 enum { SNIFFED_BYTES = 1024 };
 

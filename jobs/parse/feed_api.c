@@ -1,11 +1,11 @@
 #include "jobs/parse/feed_api.h"
 
+#include "app/core/scan.h"
 #include "app/core/url.h"
 #include "jobs/parse/feed_json.h"
 #include "jobs/parse/json_loose.h"
 #include "jobs/parse/json_path.h"
 #include "jobs/parse/link.h"
-#include "jobs/parse/scan.h"
 
 static const char *const usual_paths[RECIPE_FIELDS] = {
     [RECIPE_ITEM] = ("items|articles|posts|stories|results|entries|news|data.items|data.articles|data.posts|"

@@ -1,8 +1,8 @@
 #include "jobs/parse/feed_field.h"
 
+#include "app/core/scan.h"
 #include "jobs/parse/language.h"
 #include "jobs/parse/link.h"
-#include "jobs/parse/scan.h"
 
 enum { RANK_PERMALINK = 1, RANK_OTHER_FORMAT = 2, RANK_GUEST = 3 };
 

@@ -10,17 +10,18 @@
 
 static struct span text_at(struct json_object *object, const char *key)
 {
-    return json_loose_text(json_loose_member(object, key));
+    return json_loose_text(json_object_object_get(object, key));
 }
 
 static void add_authors(struct item_draft *draft, struct json_object *owner)
 {
-    struct json_object *authors =
-        json_loose_member(owner, json_loose_length(json_loose_member(owner, "authors")) ? "authors" : "author");
+    struct json_object *authors = json_object_object_get(
+        owner, json_loose_length(json_object_object_get(owner, "authors")) ? "authors" : "author");
     for (size_t i = 0; i < json_loose_length(authors) && i < ITEM_AUTHORS_MAX; i++) {
         struct json_object *author = json_loose_at(authors, i);
         item_draft_add_author(
-            draft, json_loose_text(json_loose_member(author, "name") ? json_loose_member(author, "name") : author));
+            draft,
+            json_loose_text(json_object_object_get(author, "name") ? json_object_object_get(author, "name") : author));
     }
 }
 
@@ -30,7 +31,7 @@ static void add_files(struct item_draft *draft, struct json_object *item)
     for (size_t i = 0; i < COUNT_OF(pictures); i++)
         picture_consider(draft->scratch, &draft->picture, draft->base,
                          (struct picture_offer){ .url = text_at(item, pictures[i]), .role = PICTURE_MAIN });
-    struct json_object *attachments = json_loose_member(item, "attachments");
+    struct json_object *attachments = json_object_object_get(item, "attachments");
     for (size_t i = 0; i < json_loose_length(attachments); i++) {
         struct json_object *file = json_loose_at(attachments, i);
         item_draft_attach(draft, draft->base,
@@ -61,7 +62,7 @@ static void read_item(struct feed_build *build, struct json_object *item, struct
     add_authors(draft, item);
     if (!draft->author_count)
         add_authors(draft, feed);
-    struct json_object *tags = json_loose_member(item, "tags");
+    struct json_object *tags = json_object_object_get(item, "tags");
     for (size_t i = 0; i < json_loose_length(tags); i++)
         item_draft_add_tag(draft, json_loose_text(json_loose_at(tags, i)));
     add_files(draft, item);
@@ -69,7 +70,7 @@ static void read_item(struct feed_build *build, struct json_object *item, struct
 
 static void read_hub(struct feed_build *build, struct json_object *feed)
 {
-    struct json_object *hubs = json_loose_member(feed, "hubs");
+    struct json_object *hubs = json_object_object_get(feed, "hubs");
     for (size_t i = 0; i < json_loose_length(hubs) && !build->feed.hub; i++) {
         struct json_object *hub = json_loose_at(hubs, i);
         if (span_is_fold(text_at(hub, "type"), "WebSub") || span_is_fold(text_at(hub, "type"), "PubSubHubbub"))
@@ -80,11 +81,11 @@ static void read_hub(struct feed_build *build, struct json_object *feed)
 
 static enum status read_feed(struct feed_build *build, struct json_object *feed)
 {
-    struct json_object *items = json_loose_member(feed, "items");
+    struct json_object *items = json_object_object_get(feed, "items");
     const bool says_so = span_find(text_at(feed, "version"), "jsonfeed.org") != NULL;
     const bool looks_so = json_object_is_type(items, json_type_array) &&
-                          (json_loose_member(feed, "home_page_url") || json_loose_member(feed, "feed_url") ||
-                           json_loose_member(feed, "title"));
+                          (json_object_object_get(feed, "home_page_url") || json_object_object_get(feed, "feed_url") ||
+                           json_object_object_get(feed, "title"));
     if (!says_so && !looks_so)
         return status_fail(ST_INVALID, "JSON, but not a JSON Feed");
 

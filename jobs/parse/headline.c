@@ -2,8 +2,8 @@
 
 #include <utf8proc.h>
 
+#include "app/core/scan.h"
 #include "app/core/utf8.h"
-#include "jobs/parse/scan.h"
 
 enum {
     LONGEST_LABEL = 60, /* bytes, of a site's or section's name */

@@ -1,6 +1,6 @@
 #include "jobs/parse/html_scan.h"
 
-#include "jobs/parse/scan.h"
+#include "app/core/scan.h"
 
 enum { LONGEST_TAG_NAME = 16 };
 

@@ -1,9 +1,9 @@
 #include "jobs/parse/html_text.h"
 
+#include "app/core/scan.h"
 #include "app/core/utf8.h"
 #include "jobs/parse/html_entity.h"
 #include "jobs/parse/html_scan.h"
-#include "jobs/parse/scan.h"
 
 enum {
     BYTES_PER_CHAR = 4,

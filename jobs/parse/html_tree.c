@@ -2,10 +2,10 @@
 
 #include <strings.h>
 
+#include "app/core/scan.h"
 #include "app/core/utf8.h"
 #include "jobs/parse/html_gumbo.h"
 #include "jobs/parse/html_text.h"
-#include "jobs/parse/scan.h"
 
 enum {
     BYTES_PER_CHAR = 4,

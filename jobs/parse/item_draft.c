@@ -1,9 +1,9 @@
 #include "jobs/parse/item_draft.h"
 
+#include "app/core/scan.h"
 #include "app/core/url.h"
 #include "app/core/utf8.h"
 #include "jobs/parse/link.h"
-#include "jobs/parse/scan.h"
 
 enum {
     MOST_ADDITIONS = 500, /* authors, tags and files looked at for one item */
@@ -166,10 +166,7 @@ static const char *byline_of(const struct item_draft *draft)
     if (draft->author_count == 1)
         return draft->authors[0];
     struct buf byline = buf_in(draft->scratch);
-    for (size_t i = 0; i < draft->author_count; i++) {
-        buf_add_text(&byline, i ? ", " : "");
-        buf_add_text(&byline, draft->authors[i]);
-    }
+    buf_add_list(&byline, (struct text_list){ draft->authors, draft->author_count }, ", ");
     return byline.len ? utf8_line(draft->scratch, buf_span(&byline), ITEM_AUTHOR_MAX) : NULL;
 }
 

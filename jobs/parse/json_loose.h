@@ -4,13 +4,6 @@
 
 #include "app/core/json.h"
 
-/* NULL if `object` is none, or lacks the key. */
-static inline struct json_object *json_loose_member(struct json_object *object, const char *key)
-{
-    struct json_object *value = NULL;
-    return json_object_object_get_ex(object, key, &value) ? value : NULL;
-}
-
 /* A string, trimmed, or a number as written, since ids and dates are given as both. Empty for anything else. */
 static inline struct span json_loose_text(struct json_object *value)
 {

@@ -1,6 +1,6 @@
 #include "jobs/parse/json_path.h"
 
-#include "jobs/parse/scan.h"
+#include "app/core/scan.h"
 
 enum { LONGEST_KEY = 200 };
 

@@ -3,7 +3,7 @@
 #include <unicode/uloc.h>
 
 #include "app/core/buf.h"
-#include "jobs/parse/scan.h"
+#include "app/core/scan.h"
 
 enum { LONGEST_TAG = sizeof "cmn-Hant-419" };
 

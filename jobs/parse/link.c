@@ -1,7 +1,7 @@
 #include "jobs/parse/link.h"
 
+#include "app/core/scan.h"
 #include "app/core/url.h"
-#include "jobs/parse/scan.h"
 
 /* clang-format off */
 static const struct wrapper {

@@ -3,12 +3,12 @@
 #include <search.h>
 
 #include "app/core/category.h"
+#include "app/core/scan.h"
 #include "app/core/url.h"
 #include "app/core/utf8.h"
 #include "jobs/parse/feed_recipe.h"
 #include "jobs/parse/item.h"
 #include "jobs/parse/link.h"
-#include "jobs/parse/scan.h"
 #include "jobs/parse/timezone.h"
 
 enum { LONGEST_QUOTED = 100 };

@@ -1,6 +1,6 @@
+#include "app/core/scan.h"
 #include "jobs/parse/html_entity.h"
 #include "jobs/parse/list_formats.h"
-#include "jobs/parse/scan.h"
 #include "jobs/parse/xml.h"
 
 /* What the folders around an outline say of it. */

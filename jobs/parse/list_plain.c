@@ -1,6 +1,6 @@
 /* One feed a line, as people jot them down: "- City desk: example.org/feed  # daily". */
+#include "app/core/scan.h"
 #include "jobs/parse/list_formats.h"
-#include "jobs/parse/scan.h"
 
 enum { LIST_LINE_MAX = 8192 };
 

@@ -1,8 +1,8 @@
 #include "app/core/category.h"
+#include "app/core/scan.h"
 #include "app/core/url.h"
 #include "jobs/parse/csv.h"
 #include "jobs/parse/list_formats.h"
-#include "jobs/parse/scan.h"
 #include "jobs/parse/timezone.h"
 
 #define NOWHERE SIZE_MAX

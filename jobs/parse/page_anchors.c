@@ -4,11 +4,11 @@
 
 #include "app/core/domain.h"
 #include "app/core/key_map.h"
+#include "app/core/scan.h"
 #include "app/core/url.h"
 #include "app/core/utf8.h"
 #include "jobs/parse/item.h"
 #include "jobs/parse/link.h"
-#include "jobs/parse/scan.h"
 
 enum {
     HEADLINE_WORDS = 4,

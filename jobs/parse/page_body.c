@@ -1,10 +1,10 @@
 #include "jobs/parse/page_body.h"
 
+#include "app/core/scan.h"
 #include "app/core/utf8.h"
 #include "jobs/parse/headline.h"
 #include "jobs/parse/html_text.h"
 #include "jobs/parse/item.h"
-#include "jobs/parse/scan.h"
 
 enum {
     TEASER_BYTES = 25,

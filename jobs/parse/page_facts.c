@@ -1,7 +1,7 @@
 /* Open Graph and the other <meta> vocabularies, and microdata. JSON-LD is in page_json_ld.c. */
 #include "jobs/parse/page_facts.h"
 
-#include "jobs/parse/scan.h"
+#include "app/core/scan.h"
 
 enum { MOST_PROPERTIES = 200, LONGEST_TAG_LIST = 4096 };
 

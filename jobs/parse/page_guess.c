@@ -2,9 +2,9 @@
  * such links. */
 #include <stdlib.h>
 
+#include "app/core/scan.h"
 #include "app/core/url.h"
 #include "jobs/parse/page_entry.h"
-#include "jobs/parse/scan.h"
 
 enum {
     FEWEST_IN_LIST = 3,

@@ -1,11 +1,11 @@
 /* schema.org in <script type="application/ld+json">. */
 #include <json-c/json.h>
 
+#include "app/core/scan.h"
 #include "app/core/url.h"
 #include "jobs/parse/json_loose.h"
 #include "jobs/parse/link.h"
 #include "jobs/parse/page_facts.h"
-#include "jobs/parse/scan.h"
 
 enum {
     MOST_SCRIPTS = 50,
@@ -70,16 +70,17 @@ static void read_scripts(struct graph *graph)
     }
     for (size_t i = 0; i < graph->count; i++) {
         struct json_object *thing = graph->things[i];
-        add_things(graph, json_loose_member(thing, "@graph"));
-        add_things(graph, json_object_is_type(thing, json_type_array) ? thing : json_loose_member(thing, "mainEntity"));
+        add_things(graph, json_object_object_get(thing, "@graph"));
+        add_things(graph,
+                   json_object_is_type(thing, json_type_array) ? thing : json_object_object_get(thing, "mainEntity"));
     }
 }
 
 /* A value may be text, {"@value": text}, or a list of those. */
 static struct span text_at(struct json_object *thing, const char *key)
 {
-    struct json_object *value = json_loose_at(json_loose_member(thing, key), 0);
-    struct json_object *inner = json_loose_member(value, "@value");
+    struct json_object *value = json_loose_at(json_object_object_get(thing, key), 0);
+    struct json_object *inner = json_object_object_get(value, "@value");
     return json_loose_text(inner ? inner : value);
 }
 
@@ -96,7 +97,7 @@ static struct span text_through(const struct graph *graph, struct json_object *v
 
 static bool has_type(struct json_object *thing, bool (*wanted)(struct span))
 {
-    struct json_object *types = json_loose_member(thing, "@type");
+    struct json_object *types = json_object_object_get(thing, "@type");
     for (size_t i = 0; i < json_loose_length(types) && i < MOST_VALUES; i++)
         if (wanted(json_loose_text(json_loose_at(types, i))))
             return true;
@@ -128,7 +129,7 @@ static bool is_site(struct span type)
 static struct span url_of(struct json_object *thing)
 {
     const struct span stated[] = { text_at(thing, "url"), text_at(thing, "mainEntityOfPage"),
-                                   text_at(json_loose_member(thing, "mainEntityOfPage"), "@id") };
+                                   text_at(json_object_object_get(thing, "mainEntityOfPage"), "@id") };
     for (size_t i = 0; i < COUNT_OF(stated); i++)
         if (stated[i].len)
             return stated[i];
@@ -155,14 +156,15 @@ static enum fitness fitness_of(const struct web_page *page, struct json_object *
 static void read_lists(const struct graph *graph, struct json_object *thing, struct page_facts *out)
 {
     const struct web_page *page = graph->page;
-    struct json_object *authors = json_loose_member(thing, "author");
+    struct json_object *authors = json_object_object_get(thing, "author");
     for (size_t i = 0; i < json_loose_length(authors) && i < ITEM_AUTHORS_MAX; i++)
         page_facts_add_author(out, text_through(graph, json_loose_at(authors, i), "name"));
-    struct json_object *tags = json_loose_member(thing, "keywords");
+    struct json_object *tags = json_object_object_get(thing, "keywords");
     for (size_t i = 0; i < json_loose_length(tags) && i < MOST_VALUES; i++)
         page_facts_add_tags(out, json_loose_text(json_loose_at(tags, i)));
 
-    struct json_object *images = json_loose_member(thing, json_loose_member(thing, "image") ? "image" : "thumbnailUrl");
+    struct json_object *images =
+        json_object_object_get(thing, json_object_object_get(thing, "image") ? "image" : "thumbnailUrl");
     for (size_t i = 0; i < json_loose_length(images) && i < MOST_VALUES; i++) {
         struct json_object *image = json_loose_at(images, i);
         const struct span url = text_through(graph, image, "url");
@@ -194,7 +196,8 @@ static void read_thing(const struct graph *graph, struct json_object *thing, enu
     keep(arena, &out->title, fitness > WEB_PAGE ? text_at(thing, "name") : span_of(NULL));
     keep(arena, &out->summary, text_at(thing, "description"));
     keep(arena, &out->language, text_at(thing, "inLanguage"));
-    keep(arena, &out->site_name, text_through(graph, json_loose_at(json_loose_member(thing, "publisher"), 0), "name"));
+    keep(arena, &out->site_name,
+         text_through(graph, json_loose_at(json_object_object_get(thing, "publisher"), 0), "name"));
     read_lists(graph, thing, out);
 }
 

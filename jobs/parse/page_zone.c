@@ -1,6 +1,6 @@
 #include "jobs/parse/page_zone.h"
 
-#include "jobs/parse/scan.h"
+#include "app/core/scan.h"
 
 enum { NAMES_REACH = 300, CARD_LINKS_MAX = 3 };
 

@@ -1,9 +1,9 @@
 #include "jobs/parse/picture.h"
 
+#include "app/core/scan.h"
 #include "app/core/url.h"
 #include "jobs/parse/html_entity.h"
 #include "jobs/parse/html_scan.h"
-#include "jobs/parse/scan.h"
 
 enum {
     MOST_OFFERS = 100, /* for one article */

@@ -2,9 +2,9 @@
  * line with the delay comes first. */
 #include "jobs/parse/robots.h"
 
+#include "app/core/scan.h"
 #include "app/core/url.h"
 #include "jobs/parse/charset.h"
-#include "jobs/parse/scan.h"
 
 enum { ESCAPE_LEN = 3 };
 
@@ -23,11 +23,6 @@ struct reading {
     bool in_agents; /* the group has had no rule yet, so a further User-agent joins it */
 };
 
-static bool is_unreserved(char c)
-{
-    return ascii_is_alnum(c) || c == '-' || c == '.' || c == '_' || c == '~';
-}
-
 /* Gives patterns and paths one spelling. A "*" or "$" that stands for itself is escaped, as in RFC 9309, 2.2.3. */
 static void add_canonical(struct buf *out, struct span text, bool is_pattern)
 {
@@ -39,7 +34,7 @@ static void add_canonical(struct buf *out, struct span text, bool is_pattern)
         bool is_plain = c > ' ' && c < '\x7F' && !strchr("*$%\"<>\\^`{|}", c);
         if (low >= 0) {
             c = (char)(16 * high + low);
-            is_plain = is_unreserved(c);
+            is_plain = url_is_unreserved(c);
             i += 2;
         } else if (is_pattern && (c == '*' || (c == '$' && i + 1 == text.len))) {
             is_plain = true;

@@ -1,6 +1,6 @@
 /* Works on sets of nodes, one flag for each: a test narrows a set, and a combinator moves it along the tree in one
  * pass. So nothing backtracks, and the only recursion follows the selector's brackets. */
-#include "jobs/parse/scan.h"
+#include "app/core/scan.h"
 #include "jobs/parse/selector_parts.h"
 
 enum { ELEMENT_NAMES_MAX = 64 }; /* among one parent's children, for :nth-of-type(); further names never match it */

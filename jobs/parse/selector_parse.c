@@ -1,6 +1,6 @@
 /* A reader that fails gives NULL or false, and leaves the first cause in parser->status. */
+#include "app/core/scan.h"
 #include "app/core/utf8.h"
-#include "jobs/parse/scan.h"
 #include "jobs/parse/selector_parts.h"
 #include "jobs/parse/selector_token.h"
 

@@ -1,7 +1,7 @@
 #include "jobs/parse/selector_token.h"
 
+#include "app/core/scan.h"
 #include "app/core/utf8.h"
-#include "jobs/parse/scan.h"
 
 enum { ESCAPE_DIGITS_MAX = 6 };
 

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 #include "app/core/file.h"
+#include "app/core/scan.h"
 #include "jobs/parse/calendar.h"
-#include "jobs/parse/scan.h"
 
 #define ZONE_FOLDER "/usr/share/zoneinfo"
 #define LARGEST_FILE (256 * KIB)
@@ -25,14 +25,6 @@ struct timezone_rules {
     int64_t standard, summer;               /* offsets east of UTC after the last of those */
     struct yearly_change start, end;        /* of summer time; month 0 if there is none */
 };
-
-static int64_t big_endian(const char *bytes, size_t size)
-{
-    uint64_t value = bytes[0] & 0x80 ? UINT64_MAX : 0;
-    for (size_t i = 0; i < size; i++)
-        value = value << 8 | (unsigned char)bytes[i];
-    return (int64_t)value;
-}
 
 static int take_number(struct span *rest)
 {
@@ -87,7 +79,7 @@ static bool take_block(struct span *file, size_t time_size, struct timezone_rule
     size_t count[COUNTS];
     const struct span header = scan_take(file, HEADER_SIZE);
     for (size_t i = 0; i < COUNTS; i++)
-        count[i] = (uint32_t)big_endian(header.data + HEADER_SIZE - 4 * (COUNTS - i), 4);
+        count[i] = (uint32_t)scan_big_endian(header.data + HEADER_SIZE - 4 * (COUNTS - i), 4);
     zone->times = scan_take(file, count[TIMES] * time_size);
     zone->type_indexes = scan_take(file, count[TIMES]);
     zone->types = scan_take(file, count[TYPES] * TYPE_SIZE);
@@ -191,12 +183,12 @@ static int64_t offset_by_rule(const struct timezone_rules *zone, unix_time time)
 static int64_t offset_at(const struct timezone_rules *zone, unix_time time)
 {
     size_t passed = zone->type_indexes.len;
-    while (passed && big_endian(zone->times.data + (passed - 1) * TIME_SIZE, TIME_SIZE) > time)
+    while (passed && scan_big_endian(zone->times.data + (passed - 1) * TIME_SIZE, TIME_SIZE) > time)
         passed--;
     if (passed == zone->type_indexes.len)
         return offset_by_rule(zone, time);
     const size_t type = passed ? (unsigned char)zone->type_indexes.data[passed - 1] : 0;
-    return big_endian(zone->types.data + type * TYPE_SIZE, 4);
+    return scan_big_endian(zone->types.data + type * TYPE_SIZE, 4);
 }
 
 unix_time timezone_to_utc(const struct timezone_rules *zone, unix_time wall)

@@ -1,5 +1,6 @@
 #include "jobs/parse/web_page.h"
 
+#include "app/core/scan.h"
 #include "app/core/url.h"
 #include "jobs/parse/charset.h"
 #include "jobs/parse/discover.h"
@@ -8,7 +9,6 @@
 #include "jobs/parse/item.h"
 #include "jobs/parse/language.h"
 #include "jobs/parse/link.h"
-#include "jobs/parse/scan.h"
 
 enum {
     SNIFFED_BYTES = 1024,

@@ -1,15 +1,10 @@
 #include "jobs/parse/xml_escape.h"
 
+#include "app/core/scan.h"
 #include "app/core/utf8.h"
 #include "jobs/parse/html_entity.h"
-#include "jobs/parse/scan.h"
 
 enum { BLOCK = 32 };
-
-static bool is_allowed(int32_t rune)
-{
-    return rune < 0x20 ? rune == '\t' || rune == '\n' || rune == '\r' : rune != 0xFFFE && rune != 0xFFFF;
-}
 
 /* Of a fixed size and with no branches, so that the compiler checks many bytes at once. EF begins U+FFFE and U+FFFF. */
 static bool block_is_plain(const char *block)
@@ -31,7 +26,7 @@ size_t xml_escape_allowed_prefix(struct span text)
             int32_t rune = (unsigned char)text.data[i];
             if (rune == 0xEF)
                 utf8_decode(span_skip(text, i), &rune);
-            if (!is_allowed(rune))
+            if (!utf8_suits_xml(rune))
                 return i;
         }
     }
@@ -60,7 +55,7 @@ static void add_rune(struct buf *out, int32_t rune)
         buf_add_text(out, "&quot;");
     else if (rune < 0x20 && ascii_is_space((char)rune))
         buf_add_char(out, ' ');
-    else if (is_allowed(rune))
+    else if (utf8_suits_xml(rune))
         utf8_add(out, rune);
 }
 

@@ -1,7 +1,7 @@
 #include "jobs/parse/xml_repair.h"
 
+#include "app/core/scan.h"
 #include "jobs/parse/html_scan.h"
-#include "jobs/parse/scan.h"
 #include "jobs/parse/xml_escape.h"
 #include "jobs/parse/xml_tag.h"
 

@@ -1,6 +1,6 @@
 #include "jobs/parse/xml_tag.h"
 
-#include "jobs/parse/scan.h"
+#include "app/core/scan.h"
 
 enum { MOST_BARE_NAMES = 3 }; /* such as HTML's "allowfullscreen", between two attributes that have values */
 

@@ -22,7 +22,7 @@ static enum status remove_blocked(struct prune_round *round)
 
 enum status pruner_finish_takedowns(struct prune_round *round)
 {
-    struct sweep_totals swept = { 0 };
+    struct picture_sweep_totals swept = { 0 };
     enum status st = remove_blocked(round);
     if (st == ST_OK)
         st = sweep_unused_pictures(round->db, round->settings, &swept);
@@ -45,10 +45,11 @@ static enum status prune_old(const struct prune_round *round, enum retention_kin
     return st;
 }
 
-static enum status prune_once(struct prune_round *round)
+static enum status prune_once(void *context)
 {
+    struct prune_round *round = context;
     const struct retention_settings *keep = &round->settings->retention;
-    struct sweep_totals swept = { 0 };
+    struct picture_sweep_totals swept = { 0 };
     enum status st = remove_blocked(round);
     if (st == ST_OK)
         st = prune_old(round, RETENTION_TASKS, keep->task_days, &round->totals.tasks);
@@ -64,10 +65,5 @@ static enum status prune_once(struct prune_round *round)
 
 enum status pruner_run(struct prune_round *round)
 {
-    enum status st = prune_once(round);
-    while (st == ST_OK && round->job->follow && job_may_continue(round->job)) {
-        job_rest(round->job, IDLE_PAUSE_MS);
-        st = prune_once(round);
-    }
-    return st;
+    return job_repeat(round->job, IDLE_PAUSE_MS, prune_once, round);
 }

@@ -60,7 +60,7 @@ static float needed_here(const struct open_stories *open)
 
 /* A large story is the likelier home. But averaging takes the noise out of both sides, so two large stories look alike
  * more readily than two articles. A publisher's own headlines share its habits. */
-static float needed_between(const struct profile *a, const struct profile *b)
+static float needed_between(const struct story_profile *a, const struct story_profile *b)
 {
     const float larger = fminf(fmaxf((float)a->articles, (float)b->articles), SIZE_MAX_COUNTED);
     const float smaller = fminf(fminf((float)a->articles, (float)b->articles), SIZE_MAX_COUNTED);
@@ -70,7 +70,7 @@ static float needed_between(const struct profile *a, const struct profile *b)
 }
 
 /* Leaves the story's weights in the vocabulary's scratch, and returns their length as a vector. */
-static float spread(const struct open_stories *open, const struct profile *story)
+static float spread(const struct open_stories *open, const struct story_profile *story)
 {
     float squares = 0;
     for (size_t i = 0; i < story->count; i++) {
@@ -83,7 +83,7 @@ static float spread(const struct open_stories *open, const struct profile *story
 
 /* With the story that is spread. Slight words alone are no evidence, and between two articles nor is one word.
  * A short headline gets a high cosine from a word or two, which on a site with little shared coverage is chance. */
-static float cosine(const struct open_stories *open, float spread_length, const struct profile *other)
+static float cosine(const struct open_stories *open, float spread_length, const struct story_profile *other)
 {
     float product = 0;
     float squares = 0;
@@ -103,13 +103,13 @@ static float cosine(const struct open_stories *open, float spread_length, const 
     return belief * product / (spread_length * sqrtf(squares));
 }
 
-static struct profile *find_match(const struct clusterer *clusterer, const struct profile *story)
+static struct story_profile *find_match(const struct clusterer *clusterer, const struct story_profile *story)
 {
     struct open_stories *open = clusterer->open;
-    struct profile *candidates[CANDIDATES_MAX];
+    struct story_profile *candidates[CANDIDATES_MAX];
     const size_t count = open_stories_near(open, story, candidates);
     const float length = spread(open, story);
-    struct profile *match = NULL;
+    struct story_profile *match = NULL;
     float best = needed_here(open);
     for (size_t i = 0; i < count; i++) {
         if (llabs(story->mean_at - candidates[i]->mean_at) > clusterer->window)
@@ -125,7 +125,7 @@ static struct profile *find_match(const struct clusterer *clusterer, const struc
     return match;
 }
 
-static bool outlives(const struct profile *a, const struct profile *b)
+static bool outlives(const struct story_profile *a, const struct story_profile *b)
 {
     if (a->articles != b->articles)
         return a->articles > b->articles;
@@ -135,22 +135,22 @@ static bool outlives(const struct profile *a, const struct profile *b)
 enum status clusterer_add(struct clusterer *clusterer, const struct article_text *article, struct merge_list *merges)
 {
     struct open_stories *open = clusterer->open;
-    struct profile *story = open_stories_find(open, article->id);
+    struct story_profile *story = open_stories_find(open, article->id);
     if ((story && story->articles > 1) || merge_list_has(merges, article->id))
         return ST_OK;
     if (story)
         open_stories_close(open, story);
 
     struct profile_term terms[PROFILE_TERMS_MAX];
-    struct profile profile = { .terms = terms };
+    struct story_profile profile = { .terms = terms };
     profile_of_article(article, &profile);
     story = open_stories_add(open, &profile);
     if (!story)
         return ST_NO_MEMORY;
     open_stories_sort(open, story);
-    for (struct profile *match; (match = find_match(clusterer, story));) {
-        struct profile *into = outlives(story, match) ? story : match;
-        struct profile *from = into == story ? match : story;
+    for (struct story_profile *match; (match = find_match(clusterer, story));) {
+        struct story_profile *into = outlives(story, match) ? story : match;
+        struct story_profile *from = into == story ? match : story;
         if (!merge_list_add(merges, from->id, into->id) || !open_stories_merge(open, from, into))
             return ST_NO_MEMORY;
         story = into;
@@ -159,26 +159,26 @@ enum status clusterer_add(struct clusterer *clusterer, const struct article_text
     return arena_status(&open->arena);
 }
 
-static enum status reopen(struct open_stories *open, const struct profile *profile)
+static enum status reopen(struct open_stories *open, const struct story_profile *profile)
 {
-    const struct profile *story = open_stories_add(open, profile);
+    const struct story_profile *story = open_stories_add(open, profile);
     if (!story)
         return ST_NO_MEMORY;
     open_stories_post(open, story);
     return arena_status(&open->arena);
 }
 
-enum status clusterer_restore(struct clusterer *clusterer, const struct profile *profile)
+enum status clusterer_restore(struct clusterer *clusterer, const struct story_profile *profile)
 {
-    struct profile *old = open_stories_find(clusterer->open, profile->id);
+    struct story_profile *old = open_stories_find(clusterer->open, profile->id);
     if (old)
         open_stories_close(clusterer->open, old);
     return profile->articles ? reopen(clusterer->open, profile) : ST_OK;
 }
 
-bool clusterer_profile(const struct clusterer *clusterer, int64_t id, struct profile *out)
+bool clusterer_profile(const struct clusterer *clusterer, int64_t id, struct story_profile *out)
 {
-    const struct profile *story = open_stories_find(clusterer->open, id);
+    const struct story_profile *story = open_stories_find(clusterer->open, id);
     if (story)
         open_stories_export(clusterer->open, story, out);
     return story != NULL;
@@ -186,8 +186,8 @@ bool clusterer_profile(const struct clusterer *clusterer, int64_t id, struct pro
 
 static int compare_latest(const void *left, const void *right)
 {
-    const struct profile *a = left;
-    const struct profile *b = right;
+    const struct story_profile *a = left;
+    const struct story_profile *b = right;
     return a->latest_at != b->latest_at ? (a->latest_at > b->latest_at) - (a->latest_at < b->latest_at)
                                         : (a->id > b->id) - (a->id < b->id);
 }
@@ -201,11 +201,11 @@ static enum status keep_latest(struct open_stories *old, unix_time since, struct
     for (size_t i = 0; i < old->count; i++)
         later[old->items[i].articles > 1] += old->items[i].articles > 0;
     enum status st = ST_OK;
-    for (const struct profile *story = old->items; st == ST_OK && story < old->items + old->count; story++) {
+    for (const struct story_profile *story = old->items; st == ST_OK && story < old->items + old->count; story++) {
         if (!story->articles || later[story->articles > 1]-- > OPEN_STORIES_MAX || story->latest_at < since)
             continue;
         struct profile_term terms[PROFILE_TERMS_MAX];
-        struct profile profile = { .terms = terms };
+        struct story_profile profile = { .terms = terms };
         open_stories_export(old, story, &profile);
         st = reopen(fresh, &profile);
     }

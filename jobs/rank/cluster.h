@@ -30,9 +30,9 @@ enum status clusterer_advance(struct clusterer *clusterer, unix_time now);
 /* The rest is for keeping its state elsewhere. */
 
 /* Takes a story back as it was given out, in place of any with its id. One with no articles is only removed. */
-enum status clusterer_restore(struct clusterer *clusterer, const struct profile *profile);
+enum status clusterer_restore(struct clusterer *clusterer, const struct story_profile *profile);
 
 /* False if no open story has this id. */
-bool clusterer_profile(const struct clusterer *clusterer, int64_t id, struct profile *out);
+bool clusterer_profile(const struct clusterer *clusterer, int64_t id, struct story_profile *out);
 
 #endif

@@ -20,7 +20,7 @@ void gathering_forget(struct gathering *gathering)
 static enum status restore(struct clusterer *clusterer, const struct stored_profile *stored)
 {
     struct profile_term terms[PROFILE_TERMS_MAX];
-    struct profile profile = { .id = stored->id, .terms = terms };
+    struct story_profile profile = { .id = stored->id, .terms = terms };
     if (!profile_unpack(stored->bytes, &profile))
         profile.articles = 0;
     return clusterer_restore(clusterer, &profile);
@@ -69,7 +69,7 @@ static enum status cluster_texts(struct batch *batch)
 static struct stored_profile stored_form(const struct batch *batch, int64_t id)
 {
     struct profile_term terms[PROFILE_TERMS_MAX];
-    struct profile profile = { .terms = terms };
+    struct story_profile profile = { .terms = terms };
     if (!clusterer_profile(batch->gathering->clusterer, id, &profile))
         return (struct stored_profile){ .id = id };
     struct buf bytes = buf_in(batch->arena);

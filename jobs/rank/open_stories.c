@@ -31,7 +31,7 @@ static struct vocabulary_entry *entry_of(const struct open_stories *open, struct
     return &open->vocabulary.entries[term.key];
 }
 
-static void count_story(struct open_stories *open, const struct profile *story, int sign)
+static void count_story(struct open_stories *open, const struct story_profile *story, int sign)
 {
     open->stories += sign;
     open->crowd = logf((float)(open->stories + UNSEEN_STORIES));
@@ -40,11 +40,11 @@ static void count_story(struct open_stories *open, const struct profile *story, 
         entry_of(open, story->terms[i])->stories += (uint32_t)sign;
 }
 
-struct profile *open_stories_add(struct open_stories *open, const struct profile *profile)
+struct story_profile *open_stories_add(struct open_stories *open, const struct story_profile *profile)
 {
     struct arena *arena = &open->arena;
     const size_t place = open->count;
-    struct profile *items = arena_grow_array(arena, open->items, place, &open->capacity, sizeof *items);
+    struct story_profile *items = arena_grow_array(arena, open->items, place, &open->capacity, sizeof *items);
     float *votes = arena_grow_array(arena, open->votes, place, &open->vote_capacity, sizeof *votes);
     struct profile_term *terms =
         arena_alloc_array(arena, profile->articles > 1 ? PROFILE_TERMS_MAX : profile->count, sizeof *terms);
@@ -66,7 +66,7 @@ struct profile *open_stories_add(struct open_stories *open, const struct profile
     return &items[place];
 }
 
-void open_stories_export(const struct open_stories *open, const struct profile *story, struct profile *out)
+void open_stories_export(const struct open_stories *open, const struct story_profile *story, struct story_profile *out)
 {
     struct profile_term *terms = out->terms;
     for (size_t i = 0; i < story->count; i++) {
@@ -77,13 +77,13 @@ void open_stories_export(const struct open_stories *open, const struct profile *
     out->terms = terms;
 }
 
-struct profile *open_stories_find(const struct open_stories *open, int64_t id)
+struct story_profile *open_stories_find(const struct open_stories *open, int64_t id)
 {
     size_t place = 0;
     return id_map_get(&open->places, id, &place) && open->items[place].articles ? &open->items[place] : NULL;
 }
 
-void open_stories_close(struct open_stories *open, struct profile *story)
+void open_stories_close(struct open_stories *open, struct story_profile *story)
 {
     count_story(open, story, -1);
     story->articles = 0;
@@ -106,12 +106,12 @@ static void sort_terms(const struct open_stories *open, struct profile_term *ter
     }
 }
 
-void open_stories_sort(const struct open_stories *open, struct profile *story)
+void open_stories_sort(const struct open_stories *open, struct story_profile *story)
 {
     sort_terms(open, story->terms, story->count);
 }
 
-static size_t unite_terms(const struct open_stories *open, const struct profile *a, const struct profile *b,
+static size_t unite_terms(const struct open_stories *open, const struct story_profile *a, const struct story_profile *b,
                           struct profile_term *out)
 {
     size_t count = 0;
@@ -131,7 +131,7 @@ static size_t unite_terms(const struct open_stories *open, const struct profile 
     return count < PROFILE_TERMS_MAX ? count : PROFILE_TERMS_MAX;
 }
 
-bool open_stories_merge(struct open_stories *open, struct profile *from, struct profile *into)
+bool open_stories_merge(struct open_stories *open, struct story_profile *from, struct story_profile *into)
 {
     struct profile_term *terms =
         into->articles > 1 ? into->terms : arena_alloc_array(&open->arena, PROFILE_TERMS_MAX, sizeof *terms);
@@ -139,7 +139,7 @@ bool open_stories_merge(struct open_stories *open, struct profile *from, struct 
         return false;
     struct profile_term united[2 * PROFILE_TERMS_MAX];
     const int64_t articles = into->articles + from->articles;
-    const struct profile whole = {
+    const struct story_profile whole = {
         .id = into->id,
         .articles = articles,
         .publisher = into->publisher == from->publisher ? into->publisher : 0,
@@ -156,14 +156,14 @@ bool open_stories_merge(struct open_stories *open, struct profile *from, struct 
     return true;
 }
 
-void open_stories_post(struct open_stories *open, const struct profile *story)
+void open_stories_post(struct open_stories *open, const struct story_profile *story)
 {
     for (size_t i = 0; i < story->count && i < LEADING_TERMS; i++)
         vocabulary_post(&open->vocabulary, story->terms[i].key, (uint32_t)(story - open->items));
 }
 
 /* Returns how many stories got a vote. */
-static size_t vote(struct open_stories *open, const struct profile *story, uint32_t *places)
+static size_t vote(struct open_stories *open, const struct story_profile *story, uint32_t *places)
 {
     size_t count = 0;
     for (size_t i = 0; i < story->count && i < LEADING_TERMS; i++) {
@@ -179,14 +179,15 @@ static size_t vote(struct open_stories *open, const struct profile *story, uint3
     return count;
 }
 
-size_t open_stories_near(struct open_stories *open, const struct profile *story, struct profile *out[CANDIDATES_MAX])
+size_t open_stories_near(struct open_stories *open, const struct story_profile *story,
+                         struct story_profile *out[CANDIDATES_MAX])
 {
     uint32_t places[LEADING_TERMS * POSTINGS_MAX];
     const size_t place_count = vote(open, story, places);
     float best[CANDIDATES_MAX];
     size_t count = 0;
     for (size_t i = 0; i < place_count; i++) {
-        struct profile *other = &open->items[places[i]];
+        struct story_profile *other = &open->items[places[i]];
         const float votes = open->votes[places[i]];
         open->votes[places[i]] = 0;
         if ((count == CANDIDATES_MAX && votes <= best[count - 1]) || other == story || !other->articles)

@@ -19,7 +19,7 @@ struct open_stories {
     struct arena arena;
     struct vocabulary vocabulary;
     struct id_map places;
-    struct profile *items; /* one that is closed has no articles */
+    struct story_profile *items; /* one that is closed has no articles */
     size_t count, capacity;
     float *votes; /* by place; all 0 between searches */
     size_t vote_capacity;
@@ -32,27 +32,28 @@ struct open_stories {
 struct open_stories *open_stories_create(void);
 void open_stories_free(struct open_stories *open);
 
-struct profile *open_stories_add(struct open_stories *open, const struct profile *profile);
+struct story_profile *open_stories_add(struct open_stories *open, const struct story_profile *profile);
 
 /* The reverse of what open_stories_add() does to a profile. */
-void open_stories_export(const struct open_stories *open, const struct profile *story, struct profile *out);
+void open_stories_export(const struct open_stories *open, const struct story_profile *story, struct story_profile *out);
 
 /* NULL if it is not open. */
-struct profile *open_stories_find(const struct open_stories *open, int64_t id);
+struct story_profile *open_stories_find(const struct open_stories *open, int64_t id);
 
-void open_stories_close(struct open_stories *open, struct profile *story);
+void open_stories_close(struct open_stories *open, struct story_profile *story);
 
 /* Closes `from`. False for want of memory. */
-bool open_stories_merge(struct open_stories *open, struct profile *from, struct profile *into);
+bool open_stories_merge(struct open_stories *open, struct story_profile *from, struct story_profile *into);
 
 /* Puts the weightiest terms first, which a merge does too. */
-void open_stories_sort(const struct open_stories *open, struct profile *story);
+void open_stories_sort(const struct open_stories *open, struct story_profile *story);
 
 /* Lets the story be found by its first terms. */
-void open_stories_post(struct open_stories *open, const struct profile *story);
+void open_stories_post(struct open_stories *open, const struct story_profile *story);
 
 /* The others that share most of its first terms. Returns their number. */
-size_t open_stories_near(struct open_stories *open, const struct profile *story, struct profile *out[CANDIDATES_MAX]);
+size_t open_stories_near(struct open_stories *open, const struct story_profile *story,
+                         struct story_profile *out[CANDIDATES_MAX]);
 
 /* The term's weight times its rarity. That is counted in stories, not articles, or the very words of a big story
  * would come to count for least. */

@@ -4,8 +4,8 @@
 #include <math.h>
 
 #include "app/core/utf8.h"
-#include "jobs/rank/language_guess.h"
-#include "jobs/rank/terms.h"
+#include "jobs/topics/language_guess.h"
+#include "jobs/topics/terms.h"
 
 enum { TITLE_WORDS = 30, BODY_WORDS = 40, SHORT_WORD = 3 /* letters */ };
 enum { LONGEST_PARTICLE = 4 }; /* that Title Case leaves small: "with", "from" */
@@ -42,7 +42,7 @@ static bool is_slight(const struct term *term)
     return letters <= SHORT_WORD && (letters == 1 || ascii_lower(last) == last); /* but not "ECB" */
 }
 
-static void add_term(struct profile *profile, struct profile_term term)
+static void add_term(struct story_profile *profile, struct profile_term term)
 {
     for (size_t i = 0; i < profile->count; i++) {
         if (profile->terms[i].key == term.key) {
@@ -54,7 +54,8 @@ static void add_term(struct profile *profile, struct profile_term term)
         profile->terms[profile->count++] = term;
 }
 
-static size_t add_text(struct profile *profile, struct span text, const char *language, size_t words, float weight)
+static size_t add_text(struct story_profile *profile, struct span text, const char *language, size_t words,
+                       float weight)
 {
     struct term terms[BODY_WORDS];
     const size_t count = terms_read(text, language, terms, words);
@@ -68,10 +69,11 @@ static size_t add_text(struct profile *profile, struct span text, const char *la
     return count;
 }
 
-void profile_of_article(const struct article_text *article, struct profile *out)
+void profile_of_article(const struct article_text *article, struct story_profile *out)
 {
-    *out = (struct profile){ article->id,        1, article->publisher, article->published_at, article->published_at,
-                             .terms = out->terms };
+    *out =
+        (struct story_profile){ article->id,        1, article->publisher, article->published_at, article->published_at,
+                                .terms = out->terms };
     const char *language = article->language ? article->language : language_presume(article->title, article->summary);
     add_text(out, article->title, language, TITLE_WORDS, 1);
     const size_t read = add_text(out, article->summary, language, BODY_WORDS, BODY_WEIGHT);
@@ -94,7 +96,7 @@ static uint64_t get(struct span bytes, size_t index)
     return le64toh(value);
 }
 
-void profile_pack(const struct profile *profile, struct buf *out)
+void profile_pack(const struct story_profile *profile, struct buf *out)
 {
     put(out, (uint64_t)profile->articles);
     put(out, (uint64_t)profile->publisher);
@@ -107,7 +109,7 @@ void profile_pack(const struct profile *profile, struct buf *out)
     }
 }
 
-bool profile_unpack(struct span bytes, struct profile *out)
+bool profile_unpack(struct span bytes, struct story_profile *out)
 {
     const size_t numbers = bytes.len / PACKED_SIZE;
     if (bytes.len % PACKED_SIZE || numbers < PACKED_NUMBERS || numbers > PACKED_NUMBERS + PROFILE_TERMS_MAX)

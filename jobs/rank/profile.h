@@ -14,7 +14,7 @@ struct profile_term {
     float weight;        /* summed over the story's articles */
 };
 
-struct profile {
+struct story_profile {
     int64_t id;
     int64_t articles;
     int64_t publisher; /* 0 if there are several */
@@ -33,12 +33,12 @@ struct article_text {
 };
 
 /* The story of this one article. Only the start of each text is read, so the cost has a bound. */
-void profile_of_article(const struct article_text *article, struct profile *out);
+void profile_of_article(const struct article_text *article, struct story_profile *out);
 
 /* As bytes that are the same on every machine. The id is not among them. */
-void profile_pack(const struct profile *profile, struct buf *out);
+void profile_pack(const struct story_profile *profile, struct buf *out);
 
 /* False if `bytes` is not what profile_pack() writes. */
-bool profile_unpack(struct span bytes, struct profile *out);
+bool profile_unpack(struct span bytes, struct story_profile *out);
 
 #endif

@@ -2,9 +2,8 @@
 #ifndef TIDINGS_THUMBS_COLOUR_H
 #define TIDINGS_THUMBS_COLOUR_H
 
-#include <gd.h>
-
 #include "app/core/text.h"
+#include "jobs/thumbs/libgd.h"
 
 /* Converts an opaque true-colour image in place. A profile that is absent, damaged or not for RGB changes nothing. */
 void colour_from_profile(gdImagePtr image, struct span profile);

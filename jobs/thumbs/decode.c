@@ -23,11 +23,11 @@ static struct span inflate_profile(struct arena *arena, struct span deflated)
 
 static gdImagePtr read_whole(const struct image_header *header)
 {
-    static gdImagePtr (*const readers[])(int, void *) = {
-        [IMAGE_PNG] = gdImageCreateFromPngPtr,
-        [IMAGE_GIF] = gdImageCreateFromGifPtr,
-        [IMAGE_WEBP] = gdImageCreateFromWebpPtr,
-        [IMAGE_AVIF] = gdImageCreateFromAvifPtr,
+    gdImagePtr (*const readers[])(int, void *) = {
+        [IMAGE_PNG] = gd.ImageCreateFromPngPtr,
+        [IMAGE_GIF] = gd.ImageCreateFromGifPtr,
+        [IMAGE_WEBP] = gd.ImageCreateFromWebpPtr,
+        [IMAGE_AVIF] = gd.ImageCreateFromAvifPtr,
     };
     return readers[header->format]((int)header->still.len, (void *)header->still.data);
 }
@@ -36,9 +36,9 @@ static void copy_onto_white(gdImagePtr to, gdImagePtr from, struct area area)
 {
     for (int y = 0; y < area.height; y++) {
         for (int x = 0; x < area.width; x++) {
-            const int pixel = gdImageGetTrueColorPixel(from, area.x + x, area.y + y);
+            const int pixel = gd.ImageGetTrueColorPixel(from, area.x + x, area.y + y);
             const bool keyed_out = from->trueColor && pixel == from->transparent;
-            to->tpixels[y][x] = keyed_out ? WHITE : gdAlphaBlend(WHITE, pixel);
+            to->tpixels[y][x] = keyed_out ? WHITE : gd.AlphaBlend(WHITE, pixel);
         }
     }
 }
@@ -52,10 +52,10 @@ static enum status decode_other(struct arena *arena, const struct image_header *
         return errno == ENOMEM ? ST_NO_MEMORY : status_fail(ST_INVALID, "damaged: it cannot be decoded");
     const struct turn turn = framing_turn(header->orientation);
     const struct area area = framing_with_leeway(framing_area(whole->sx, whole->sy, turn), turn);
-    out->image = gdImageCreateTrueColor(area.width, area.height);
+    out->image = gd.ImageCreateTrueColor(area.width, area.height);
     if (out->image)
         copy_onto_white(out->image, whole, area);
-    gdImageDestroy(whole);
+    gd.ImageDestroy(whole);
     return out->image ? ST_OK : ST_NO_MEMORY;
 }
 
@@ -70,9 +70,9 @@ enum status decode_picture(struct arena *arena, const struct image_header *heade
     if (width == wide->sx)
         return ST_OK;
     const int offset = steer_offset(arena, wide, width);
-    out->image = gdImageCreateTrueColor(width, wide->sy);
+    out->image = gd.ImageCreateTrueColor(width, wide->sy);
     for (int y = 0; out->image && y < wide->sy; y++)
         memcpy(out->image->tpixels[y], wide->tpixels[y] + offset, (size_t)width * sizeof(int));
-    gdImageDestroy(wide);
+    gd.ImageDestroy(wide);
     return out->image ? ST_OK : ST_NO_MEMORY;
 }

@@ -2,9 +2,8 @@
 #ifndef TIDINGS_THUMBS_DECODE_H
 #define TIDINGS_THUMBS_DECODE_H
 
-#include <gd.h>
-
 #include "jobs/thumbs/image_header.h"
+#include "jobs/thumbs/libgd.h"
 
 struct decoded {
     gdImagePtr image;    /* true colour, opaque, not yet upright. The caller destroys it, even after a failure */

@@ -91,7 +91,7 @@ static enum status read_picture(struct arena *arena, j_decompress_ptr jpeg, cons
     jpeg->out_color_space = inks ? JCS_CMYK : GD_PIXEL;
     const struct area area = choose_scale(jpeg, framing_turn(header->orientation));
     jpeg_start_decompress(jpeg);
-    out->image = gdImageCreateTrueColor(area.width, area.height);
+    out->image = gd.ImageCreateTrueColor(area.width, area.height);
     if (!out->image)
         return ST_NO_MEMORY;
 

@@ -54,10 +54,11 @@ static void turn_to_page(struct hunt *hunt)
         hunt_end(hunt, hunt->reasons ? TASK_DONE : TASK_FORGET, 0);
 }
 
-void hunt_follow(struct hunt *hunt, struct finding finding)
+void hunt_follow(struct hunt *hunt, struct picture_finding finding)
 {
     if (finding.kind == FINDING_MOVED && hunt->redirects++ == hunt->settings->fetch.max_redirects)
-        finding = (struct finding){ .kind = FINDING_REFUSAL, .detail = "too many redirects (fetch.max_redirects)" };
+        finding =
+            (struct picture_finding){ .kind = FINDING_REFUSAL, .detail = "too many redirects (fetch.max_redirects)" };
     if (finding.kind == FINDING_LINK || finding.kind == FINDING_MOVED) {
         if (!aim(hunt, finding.kind == FINDING_LINK ? STAGE_PAGE_PICTURE : STAGE_PAGE, finding.detail))
             hunt_end(hunt, TASK_DONE, 0);

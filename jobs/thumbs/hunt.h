@@ -34,7 +34,7 @@ struct hunt *hunt_create(const struct settings *settings, const struct task *tas
 void hunt_free(struct hunt *hunt);
 
 /* Moves on to the next address, or ends, by what the present one gave: anything but a picture or a claim. */
-void hunt_follow(struct hunt *hunt, struct finding finding);
+void hunt_follow(struct hunt *hunt, struct picture_finding finding);
 
 void hunt_end(struct hunt *hunt, enum task_fate fate, int64_t wait);
 

@@ -33,13 +33,13 @@ static void end_with_picture(struct legwork *legwork, struct hunt *hunt, enum pi
     hunt_end(hunt, TASK_FORGET, 0);
 }
 
-static enum status end_claim(struct legwork *legwork, struct hunt *hunt, struct finding finding)
+static enum status end_claim(struct legwork *legwork, struct hunt *hunt, struct picture_finding finding)
 {
     hunt->has_claim = false;
     return finding_record(legwork->db, &legwork->arena, hunt->key, finding);
 }
 
-static enum status record_and_follow(struct legwork *legwork, struct hunt *hunt, struct finding finding)
+static enum status record_and_follow(struct legwork *legwork, struct hunt *hunt, struct picture_finding finding)
 {
     const enum status st = end_claim(legwork, hunt, finding);
     if (st == ST_OK)
@@ -47,7 +47,7 @@ static enum status record_and_follow(struct legwork *legwork, struct hunt *hunt,
     return st;
 }
 
-static enum status use_finding(struct legwork *legwork, struct hunt *hunt, struct finding finding)
+static enum status use_finding(struct legwork *legwork, struct hunt *hunt, struct picture_finding finding)
 {
     enum status st = ST_OK;
     if (finding.kind == FINDING_PICTURE) {
@@ -116,7 +116,8 @@ static enum status take_turn(struct legwork *legwork, struct hunt *hunt, struct 
     if (leave.verdict == CRAWL_FORBIDDEN)
         return record_and_follow(legwork, hunt, verdict_of(&legwork->arena, FINDING_REFUSAL, leave.why));
     if (leave.verdict == CRAWL_UNREADABLE)
-        return record_and_follow(legwork, hunt, (struct finding){ FINDING_FAILURE, leave.why, leave.wait_ms / 1000 });
+        return record_and_follow(legwork, hunt,
+                                 (struct picture_finding){ FINDING_FAILURE, leave.why, leave.wait_ms / 1000 });
     hunt->state = leave.verdict == CRAWL_GO ? HUNT_FETCHING : HUNT_FETCHING_ROBOTS;
     hunt->due_ms = clock_ms() + USUAL_ANSWER_MS;
     legwork_count(legwork, hunt);
@@ -137,7 +138,7 @@ static bool may_ask(const struct legwork *legwork, const struct hunt *hunt, cons
 enum status legwork_advance(struct legwork *legwork, struct hunt *hunt)
 {
     if (!hunt->has_claim) {
-        struct finding finding;
+        struct picture_finding finding;
         const int64_t lease_ms = 2 * legwork->settings->fetch.timeout_ms + CLAIM_SLACK_MS;
         const enum status st = finding_claim(legwork->db, &legwork->arena, hunt->key, lease_ms, &finding);
         if (st != ST_NOT_FOUND)
@@ -159,7 +160,7 @@ static void keep_fetching(void *fetcher)
 static enum status receive_picture(struct legwork *legwork, struct hunt *hunt, const struct fetch_reply *reply)
 {
     struct arena *arena = &legwork->arena;
-    struct finding error;
+    struct picture_finding error;
     if (verdict_on_error(arena, reply, &error))
         return record_and_follow(legwork, hunt, error);
 
@@ -205,7 +206,7 @@ enum status legwork_receive(struct legwork *legwork, struct hunt *hunt, const st
 
 enum status legwork_wind_up(struct legwork *legwork, struct hunt *hunt)
 {
-    enum status st = hunt->has_claim ? end_claim(legwork, hunt, (struct finding){ 0 }) : ST_OK;
+    enum status st = hunt->has_claim ? end_claim(legwork, hunt, (struct picture_finding){ 0 }) : ST_OK;
     if (st == ST_OK && hunt->shows_old_picture && hunt->outcome.fate != TASK_POSTPONE)
         st = picture_attach(legwork->db, &legwork->arena, &hunt->want, NULL, false, &(enum picture_fit){ 0 });
     return st;

@@ -23,14 +23,14 @@ static gdImagePtr scale(gdImagePtr image, int width, int height)
 {
     if (width <= image->sx && height <= image->sy)
         return shrink_image(image, width, height);
-    gdImageSetInterpolationMethod(image, GD_LANCZOS3);
-    return gdImageScale(image, (unsigned)width, (unsigned)height);
+    gd.ImageSetInterpolationMethod(image, GD_LANCZOS3);
+    return gd.ImageScale(image, (unsigned)width, (unsigned)height);
 }
 
 static gdImagePtr turn_upright(gdImagePtr stored, struct turn turn)
 {
-    gdImagePtr upright = turn.transposed ? gdImageCreateTrueColor(stored->sy, stored->sx)
-                                         : gdImageCreateTrueColor(stored->sx, stored->sy);
+    gdImagePtr upright = turn.transposed ? gd.ImageCreateTrueColor(stored->sy, stored->sx)
+                                         : gd.ImageCreateTrueColor(stored->sx, stored->sy);
     for (int y = 0; upright && y < stored->sy; y++) {
         const int *line = stored->tpixels[turn.backwards_y ? stored->sy - 1 - y : y];
         for (int x = 0; x < stored->sx; x++)
@@ -42,7 +42,7 @@ static gdImagePtr turn_upright(gdImagePtr stored, struct turn turn)
 
 static bool replace(gdImagePtr *image, gdImagePtr next)
 {
-    gdImageDestroy(*image);
+    gd.ImageDestroy(*image);
     *image = next;
     return next != NULL;
 }
@@ -66,7 +66,7 @@ static enum status prepare(struct decoded *picture, int orientation)
 static enum status add_jpeg(struct buf *out, gdImagePtr image)
 {
     int size = 0;
-    uint8_t *jpeg = gdImageJpegPtr(image, &size, JPEG_QUALITY);
+    uint8_t *jpeg = gd.ImageJpegPtr(image, &size, JPEG_QUALITY);
     if (!jpeg)
         return ST_NO_MEMORY;
     const size_t comment = 4 + (size_t)(jpeg[4] << 8 | jpeg[5]); /* it follows the JFIF segment */
@@ -75,7 +75,7 @@ static enum status add_jpeg(struct buf *out, gdImagePtr image)
     buf_add(out, &len, sizeof len);
     buf_add(out, jpeg, comment);
     buf_add(out, jpeg + comment + skipped, len - comment);
-    gdFree(jpeg);
+    gd.Free(jpeg);
     return ST_OK;
 }
 
@@ -96,7 +96,7 @@ static enum status add_sizes(struct buf *out, gdImagePtr *source)
         if (scaled->sx < (*source)->sx)
             replace(source, scaled);
         else
-            gdImageDestroy(scaled);
+            gd.ImageDestroy(scaled);
     }
     return st;
 }
@@ -111,14 +111,14 @@ static enum status make_files(const void *input, struct buf *out)
     const struct image_header *header = input;
     struct arena arena = arena_make(PROFILE_MEMORY);
     struct decoded picture;
-    gdSetErrorMethod(say_nothing);
+    gd.SetErrorMethod(say_nothing);
     enum status st = decode_picture(&arena, header, &picture);
     if (st == ST_OK)
         st = prepare(&picture, header->orientation);
     if (st == ST_OK)
         st = add_sizes(out, &picture.image);
     if (picture.image)
-        gdImageDestroy(picture.image);
+        gd.ImageDestroy(picture.image);
     arena_free(&arena);
     return st;
 }
@@ -173,6 +173,8 @@ enum status render_picture(struct arena *arena, const struct sandbox *sandbox, i
     enum status st = image_header_read(file, &header);
     if (st == ST_OK)
         st = check_size(&header, max_pixels);
+    if (st == ST_OK)
+        st = libgd_load();
     if (st == ST_OK)
         st = sandbox_run(arena, sandbox, make_files, &header, &output);
     if (st == ST_OK)

@@ -50,7 +50,7 @@ static gdImagePtr shrink_rows(gdImagePtr image, int length)
     int *firsts = calloc((size_t)length, sizeof *firsts);
     int *weights = calloc((size_t)length * (size_t)taps, sizeof *weights);
     uint64_t *line = calloc((size_t)image->sx, sizeof *line);
-    gdImagePtr out = firsts && weights && line ? gdImageCreateTrueColor(image->sy, length) : NULL;
+    gdImagePtr out = firsts && weights && line ? gd.ImageCreateTrueColor(image->sy, length) : NULL;
     for (int at = 0; out && at < length; at++)
         firsts[at] = weigh(at, ratio, image->sx, taps, &weights[at * taps]);
 
@@ -79,6 +79,6 @@ gdImagePtr shrink_image(gdImagePtr image, int width, int height)
     if (!narrow)
         return NULL;
     gdImagePtr small = shrink_rows(narrow, height);
-    gdImageDestroy(narrow);
+    gd.ImageDestroy(narrow);
     return small;
 }

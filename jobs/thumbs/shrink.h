@@ -2,7 +2,7 @@
 #ifndef TIDINGS_THUMBS_SHRINK_H
 #define TIDINGS_THUMBS_SHRINK_H
 
-#include <gd.h>
+#include "jobs/thumbs/libgd.h"
 
 /* Of an opaque true-colour image. NULL for want of memory. */
 gdImagePtr shrink_image(gdImagePtr image, int width, int height);

@@ -10,7 +10,7 @@ enum { BATCH = 200, LONGEST_NAME = 64 };
 struct sweep {
     struct db *db;
     const struct job *job; /* NULL to go on to the end */
-    struct sweep_totals *totals;
+    struct picture_sweep_totals *totals;
     struct shelf shelf;
     struct arena arena;
 };
@@ -84,7 +84,7 @@ static enum status fit_budget(struct sweep *sweep, int64_t budget)
 }
 
 static enum status sweep_with(struct db *db, const struct settings *settings, const struct job *job, int64_t budget,
-                              struct sweep_totals *totals)
+                              struct picture_sweep_totals *totals)
 {
     struct sweep sweep = { db, job, totals, { .settings = settings }, arena_make(32 * MIB) };
     enum status st = delete_unused(&sweep);
@@ -97,13 +97,13 @@ static enum status sweep_with(struct db *db, const struct settings *settings, co
     return st;
 }
 
-enum status sweep_unused_pictures(struct db *db, const struct settings *settings, struct sweep_totals *totals)
+enum status sweep_unused_pictures(struct db *db, const struct settings *settings, struct picture_sweep_totals *totals)
 {
     return sweep_with(db, settings, NULL, 0, totals);
 }
 
 enum status sweep_pictures_to_budget(struct db *db, const struct settings *settings, const struct job *job,
-                                     struct sweep_totals *totals)
+                                     struct picture_sweep_totals *totals)
 {
     return sweep_with(db, settings, job, settings->pictures.budget_bytes, totals);
 }

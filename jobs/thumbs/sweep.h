@@ -11,18 +11,18 @@
 #include "app/store/db.h"
 
 /* Each function adds to these. */
-struct sweep_totals {
+struct picture_sweep_totals {
     int64_t pictures; /* deleted, each with its three files */
     int64_t bytes;
     int64_t articles; /* that gave up their picture for the budget */
 };
 
 /* Deletes now every picture that has lost its last article. Call it once a takedown is committed. */
-enum status sweep_unused_pictures(struct db *db, const struct settings *settings, struct sweep_totals *totals);
+enum status sweep_unused_pictures(struct db *db, const struct settings *settings, struct picture_sweep_totals *totals);
 
 /* The same; and then, while the rest take more than pictures.budget, takes the oldest off their articles and deletes
  * them too. It stops early when the job must. */
 enum status sweep_pictures_to_budget(struct db *db, const struct settings *settings, const struct job *job,
-                                     struct sweep_totals *totals);
+                                     struct picture_sweep_totals *totals);
 
 #endif

@@ -6,7 +6,7 @@
 
 enum { LONGEST_REASON = 300 };
 
-struct finding verdict_of(struct arena *arena, enum finding_kind kind, const char *detail)
+struct picture_finding verdict_of(struct arena *arena, enum finding_kind kind, const char *detail)
 {
     /* A failure is forgotten before the first retry: it is kept only for the articles that wait on the same address. */
     static const int64_t lifetimes[] = {
@@ -14,17 +14,17 @@ struct finding verdict_of(struct arena *arena, enum finding_kind kind, const cha
         [FINDING_REFUSAL] = DAY,     [FINDING_FAILURE] = 30,
     };
     const bool is_reason = kind == FINDING_REFUSAL || kind == FINDING_FAILURE;
-    return (struct finding){ kind, is_reason ? utf8_line(arena, span_of(detail), LONGEST_REASON) : detail,
-                             lifetimes[kind] };
+    return (struct picture_finding){ kind, is_reason ? utf8_line(arena, span_of(detail), LONGEST_REASON) : detail,
+                                     lifetimes[kind] };
 }
 
-struct finding verdict_on_status(struct arena *arena, enum status st)
+struct picture_finding verdict_on_status(struct arena *arena, enum status st)
 {
     const bool lasts = st == ST_INVALID || st == ST_TOO_LARGE || st == ST_DENIED;
     return verdict_of(arena, lasts ? FINDING_REFUSAL : FINDING_FAILURE, status_cause(st));
 }
 
-bool verdict_on_error(struct arena *arena, const struct fetch_reply *reply, struct finding *out)
+bool verdict_on_error(struct arena *arena, const struct fetch_reply *reply, struct picture_finding *out)
 {
     const enum status st = reply_check(reply);
     if (st == ST_OK)
@@ -37,9 +37,9 @@ bool verdict_on_error(struct arena *arena, const struct fetch_reply *reply, stru
     return true;
 }
 
-struct finding verdict_on_page(struct arena *arena, const struct fetch_reply *reply, bool redirected)
+struct picture_finding verdict_on_page(struct arena *arena, const struct fetch_reply *reply, bool redirected)
 {
-    struct finding error;
+    struct picture_finding error;
     if (reply->st == ST_OK && reply->redirect_to)
         return verdict_of(arena, FINDING_MOVED, reply->redirect_to);
     if (verdict_on_error(arena, reply, &error))

@@ -7,14 +7,14 @@
 
 #define ACCEPT_PICTURE "image/jpeg, image/png, image/webp, image/gif;q=0.9, image/avif;q=0.8, */*;q=0.5"
 
-struct finding verdict_of(struct arena *arena, enum finding_kind kind, const char *detail);
+struct picture_finding verdict_of(struct arena *arena, enum finding_kind kind, const char *detail);
 
 /* A refusal or a failure, by whether `st` would come again, with its cause. */
-struct finding verdict_on_status(struct arena *arena, enum status st);
+struct picture_finding verdict_on_status(struct arena *arena, enum status st);
 
 /* False if the reply is a success, so that it is the body that decides. */
-bool verdict_on_error(struct arena *arena, const struct fetch_reply *reply, struct finding *out);
+bool verdict_on_error(struct arena *arena, const struct fetch_reply *reply, struct picture_finding *out);
 
-struct finding verdict_on_page(struct arena *arena, const struct fetch_reply *reply, bool redirected);
+struct picture_finding verdict_on_page(struct arena *arena, const struct fetch_reply *reply, bool redirected);
 
 #endif

@@ -45,7 +45,7 @@ static bool set_options(CURL *easy, const struct settings *settings, const char 
            curl_easy_setopt(easy, CURLOPT_PROXY, "") == CURLE_OK && trust_set(easy, settings->fetch.ca_file);
 }
 
-static enum status perform(CURL *easy, struct exchange *exchange, struct answer *out)
+static enum status perform(CURL *easy, struct exchange *exchange, struct caller_answer *out)
 {
     char error[CURL_ERROR_SIZE] = "";
     curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, error);
@@ -73,9 +73,9 @@ static enum status perform(CURL *easy, struct exchange *exchange, struct answer 
 }
 
 enum status caller_get(struct arena *arena, const struct settings *settings, const char *url, const char *header,
-                       struct answer *out)
+                       struct caller_answer *out)
 {
-    *out = (struct answer){ .type = span_of(NULL), .body = span_of(NULL) };
+    *out = (struct caller_answer){ .type = span_of(NULL), .body = span_of(NULL) };
     enum status st = url ? guard_check_url(&settings->fetch, url) : ST_NO_MEMORY;
     if (st != ST_OK)
         return st;

@@ -7,7 +7,7 @@
 #include "app/core/clock.h"
 #include "app/core/settings.h"
 
-struct answer {
+struct caller_answer {
     long code;
     struct span type;
     struct span body;     /* its first megabyte */
@@ -18,6 +18,6 @@ struct answer {
 /* `header` may be NULL. ST_DENIED if the settings forbid asking; ST_INVALID for a bad certificate; ST_UNAVAILABLE if
  * there is no answer. */
 enum status caller_get(struct arena *arena, const struct settings *settings, const char *url, const char *header,
-                       struct answer *out);
+                       struct caller_answer *out);
 
 #endif

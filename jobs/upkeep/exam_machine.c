@@ -7,6 +7,7 @@
 
 #include "app/core/disk.h"
 #include "app/store/dump.h"
+#include "jobs/thumbs/libgd.h"
 #include "jobs/thumbs/shelf.h"
 #include "jobs/upkeep/databases.h"
 #include "jobs/upkeep/draft.h"
@@ -93,6 +94,9 @@ void exam_folders(const struct exam *exam)
         { "fcm.key_file", settings->fcm.key_file, false },
     };
     check_pictures(exam);
+    const enum status st = libgd_load();
+    if (st != ST_OK)
+        exam_fail(exam, "pictures", "install libgd, which on Debian is libgd3", "%s", status_cause(st));
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         const char *path = files[i].path;
         if (!path)

@@ -18,7 +18,7 @@ enum { TOLERATED_SKEW = 5, DEEPEST_GUESS = 3 };
 struct page {
     const char *url;
     enum status st;
-    struct answer answer;
+    struct caller_answer answer;
     const char *outcome; /* "answers 404", or why it does not */
 };
 

@@ -40,12 +40,6 @@ enum status manifest_add(struct archive_writer *writer, struct arena *arena, con
     return st == ST_OK ? archive_add(writer, MEMBER, buf_span(&text)) : st;
 }
 
-static struct span member_text(struct json_object *object, const char *key)
-{
-    const struct span text = json_span(json_object_object_get(object, key));
-    return text.data ? text : span_of(NULL);
-}
-
 static enum status read_schema(struct arena *arena, struct json_object *root, const struct schema *schema, int *out)
 {
     struct json_object *object = json_object_object_get(root, schema->name);
@@ -56,7 +50,7 @@ static enum status read_schema(struct arena *arena, struct json_object *root, co
     const char *checksum = checksum_of(arena, schema, *out);
     if (!checksum)
         return ST_NO_MEMORY;
-    if (*out < (schema == &schema_news) || !span_is(member_text(object, "checksum"), checksum))
+    if (*out < (schema == &schema_news) || !span_is(json_span_at(object, "checksum"), checksum))
         return status_fail(ST_INVALID, "its %s were made by other migrations than this release's", schema->name);
     return ST_OK;
 }
@@ -64,12 +58,12 @@ static enum status read_schema(struct arena *arena, struct json_object *root, co
 static enum status read_fields(struct arena *arena, struct json_object *root, struct manifest *out)
 {
     *out = (struct manifest){
-        .release = span_dup(arena, member_text(root, "release")),
-        .site_url = span_dup(arena, member_text(root, "site_url")),
+        .release = span_dup(arena, json_span_at(root, "release")),
+        .site_url = span_dup(arena, json_span_at(root, "site_url")),
         .has_pictures = json_object_get_boolean(json_object_object_get(root, "pictures")),
     };
     if (json_object_get_int(json_object_object_get(root, "format")) != FORMAT ||
-        !clock_read_iso(member_text(root, "made_at"), &out->made_at))
+        !clock_read_iso(json_span_at(root, "made_at"), &out->made_at))
         return status_fail(ST_INVALID, "it is in a format that this release does not know; upgrade Tidings");
     const enum status st = read_schema(arena, root, &schema_news, &out->news_version);
     return st == ST_OK ? read_schema(arena, root, &schema_likes, &out->likes_version) : st;

@@ -18,8 +18,8 @@ static struct clusterer *through_bytes(struct arena *arena, struct clusterer *ol
     struct clusterer *fresh = clusterer_create(WINDOW);
     for (int64_t id = 1; id <= last_id; id++) {
         struct profile_term terms[2][PROFILE_TERMS_MAX];
-        struct profile given = { .terms = terms[0] };
-        struct profile taken = { .id = id, .terms = terms[1] };
+        struct story_profile given = { .terms = terms[0] };
+        struct story_profile taken = { .id = id, .terms = terms[1] };
         struct buf bytes = buf_in(arena);
         if (!clusterer_profile(old, id, &given))
             continue;
@@ -60,9 +60,10 @@ static void a_full_clusterer_forgets_its_oldest_lone_stories_first(void **state)
     struct profile_term terms[PROFILE_TERMS_MAX] = { { .key = 1, .weight = 1 } };
     const int64_t last = 3 * (int64_t)OPEN_STORIES_MAX;
     for (int64_t id = 1; id <= last; id++)
-        assert_ok(clusterer_restore(clusterer, &(struct profile){ id, id == 1 ? 2 : 1, 0, NOW, NOW + id, 1, terms }));
+        assert_ok(
+            clusterer_restore(clusterer, &(struct story_profile){ id, id == 1 ? 2 : 1, 0, NOW, NOW + id, 1, terms }));
     assert_ok(clusterer_advance(clusterer, NOW));
-    struct profile found = { .terms = arena_alloc(*state, sizeof terms) };
+    struct story_profile found = { .terms = arena_alloc(*state, sizeof terms) };
     assert_true(clusterer_profile(clusterer, 1, &found));
     assert_false(clusterer_profile(clusterer, last - OPEN_STORIES_MAX, &found));
     assert_true(clusterer_profile(clusterer, last - OPEN_STORIES_MAX + 1, &found));
@@ -139,8 +140,8 @@ static void a_board_built_in_steps_is_the_board_built_at_once(void **state)
 
 static bool are_copies(const char *title, const char *other_title, const char *summary, int64_t other_publisher)
 {
-    const struct wording first = wording_of(&(struct article){ .title = title, .summary = summary, .publisher.id = 1 });
-    const struct wording second =
+    const struct copy_wording first = wording_of(&(struct article){ .title = title, .summary = summary, .publisher.id = 1 });
+    const struct copy_wording second =
         wording_of(&(struct article){ .title = other_title, .summary = summary, .publisher.id = other_publisher });
     return wording_find_original(&first, 1, &second) == 0;
 }

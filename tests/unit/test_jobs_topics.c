@@ -1,9 +1,9 @@
 #include "app/core/buf.h"
 #include "app/core/category.h"
-#include "jobs/rank/guess.h"
-#include "jobs/rank/language_guess.h"
-#include "jobs/rank/sections.h"
-#include "jobs/rank/trainer.h"
+#include "jobs/topics/guess.h"
+#include "jobs/topics/language_guess.h"
+#include "jobs/topics/sections.h"
+#include "jobs/topics/trainer.h"
 #include "tests/unit/check.h"
 
 #define TEXTS(...) ((struct text_list){ (const char *[]){ __VA_ARGS__ }, COUNT_OF(((const char *[]){ __VA_ARGS__ })) })

@@ -1,5 +1,6 @@
 #include "app/likes/graphql/lexer.h"
 
+#include "app/core/scan.h"
 #include "app/core/utf8.h"
 #include "app/likes/graphql/strings.h"
 
@@ -15,12 +16,6 @@ static void refuse(struct gql_lexer *lexer, const char *at, const char *why)
 {
     gql_fail(lexer->errors, GQL_PARSE_FAILED, at, "syntax error: %s", why);
     lexer_stop(lexer);
-}
-
-/* NUL past the end. */
-static char char_at(struct span text, size_t index)
-{
-    return (char)(index < text.len ? text.data[index] : '\0');
 }
 
 /* Unlike span_skip(), it stays in the source at its end, since an error may be located there. */
@@ -53,7 +48,7 @@ static bool is_in_name(char c)
 static bool pass_digits(struct span text, size_t *at)
 {
     const size_t first = *at;
-    while (ascii_is_digit(char_at(text, *at)))
+    while (ascii_is_digit(scan_at(text, *at)))
         ++*at;
     return *at > first;
 }
@@ -63,21 +58,21 @@ static size_t read_number(struct gql_lexer *lexer)
     const struct span text = lexer->rest;
     size_t at = text.data[0] == '-';
     bool good = true;
-    if (char_at(text, at) == '0')
+    if (scan_at(text, at) == '0')
         at++;
     else
         good = pass_digits(text, &at);
     const size_t whole_end = at;
-    if (good && char_at(text, at) == '.') {
+    if (good && scan_at(text, at) == '.') {
         at++;
         good = pass_digits(text, &at);
     }
-    if (good && ascii_lower(char_at(text, at)) == 'e') {
-        at += char_at(text, at + 1) == '+' || char_at(text, at + 1) == '-' ? 2 : 1;
+    if (good && ascii_lower(scan_at(text, at)) == 'e') {
+        at += scan_at(text, at + 1) == '+' || scan_at(text, at + 1) == '-' ? 2 : 1;
         good = pass_digits(text, &at);
     }
     lexer->token.kind = at == whole_end ? TOKEN_INT : TOKEN_FLOAT;
-    if (!good || is_in_name(char_at(text, at)) || char_at(text, at) == '.')
+    if (!good || is_in_name(scan_at(text, at)) || scan_at(text, at) == '.')
         refuse(lexer, text.data + at, "this is not a number");
     return at;
 }
@@ -101,7 +96,7 @@ static size_t read_token(struct gql_lexer *lexer)
     if (first == '-' || ascii_is_digit(first))
         return read_number(lexer);
     size_t length = 0;
-    while (is_in_name(char_at(lexer->rest, length)))
+    while (is_in_name(scan_at(lexer->rest, length)))
         length++;
     if (length) {
         lexer->token.kind = TOKEN_NAME;

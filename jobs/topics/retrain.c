@@ -1,10 +1,10 @@
-#include "jobs/rank/retrain.h"
+#include "jobs/topics/retrain.h"
 
 #include "app/core/category.h"
 #include "app/store/rules.h"
 #include "app/store/topics.h"
-#include "jobs/rank/guess.h"
-#include "jobs/rank/trainer.h"
+#include "jobs/topics/guess.h"
+#include "jobs/topics/trainer.h"
 
 #define TRAINING_MEMORY (512 * MIB)
 #define CORRECTION_WEIGHT 5.0F

@@ -2,8 +2,8 @@
  *
  * A file has headings, "[sports]", and under each, lines of one kind of entry: "strong: football world_cup".
  * The files are our own, so a fault in one asserts, and nothing is allocated. */
-#ifndef TIDINGS_RANK_LEXICON_H
-#define TIDINGS_RANK_LEXICON_H
+#ifndef TIDINGS_TOPICS_LEXICON_H
+#define TIDINGS_TOPICS_LEXICON_H
 
 #include "app/core/embedded.h"
 #include "app/core/text.h"

@@ -1,6 +1,6 @@
 /* scan.h - small steps over a span, which all the parsers take. */
-#ifndef TIDINGS_PARSE_SCAN_H
-#define TIDINGS_PARSE_SCAN_H
+#ifndef TIDINGS_CORE_SCAN_H
+#define TIDINGS_CORE_SCAN_H
 
 #include "app/core/text.h"
 
@@ -85,6 +85,15 @@ static inline bool scan_has_word(struct span list, struct span word)
         scan_take(&list, len + 1);
     }
     return false;
+}
+
+/* A signed big-endian number of any width. */
+static inline int64_t scan_big_endian(const char *bytes, size_t len)
+{
+    uint64_t value = len && (bytes[0] & 0x80) ? UINT64_MAX : 0;
+    for (size_t i = 0; i < len; i++)
+        value = value << 8 | (unsigned char)bytes[i];
+    return (int64_t)value;
 }
 
 static inline bool scan_is_ascii(char c)

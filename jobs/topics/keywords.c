@@ -1,9 +1,9 @@
-#include "jobs/rank/keywords.h"
+#include "jobs/topics/keywords.h"
 
 #include <assert.h>
 
 #include "app/core/category.h"
-#include "jobs/rank/lexicon.h"
+#include "jobs/topics/lexicon.h"
 #include "word_files.h"
 
 #define TITLE_WEIGHT 1.5F

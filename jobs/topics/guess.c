@@ -1,4 +1,4 @@
-#include "jobs/rank/guess.h"
+#include "jobs/topics/guess.h"
 
 #include <math.h>
 

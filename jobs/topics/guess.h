@@ -2,11 +2,11 @@
  *
  * The keywords decide until there is a model. Then each category passes to the model as its examples grow, so a young
  * model, or one that has seen only sport and business, does not take what it has never been shown. */
-#ifndef TIDINGS_RANK_GUESS_H
-#define TIDINGS_RANK_GUESS_H
+#ifndef TIDINGS_TOPICS_GUESS_H
+#define TIDINGS_TOPICS_GUESS_H
 
 #include "app/core/categories.h"
-#include "jobs/rank/model.h"
+#include "jobs/topics/model.h"
 
 /* Whether a model with these labels and examples can tell anything apart. guess_categories() takes no other. */
 bool guess_can_use(const struct model *model);

@@ -1,6 +1,7 @@
-/* site.h - what every job on every machine must know before it asks a site for something: its turn, its robots.txt. */
-#ifndef TIDINGS_STORE_SITE_H
-#define TIDINGS_STORE_SITE_H
+/* site_turn.h - what every job on every machine must know before it asks a site for something: its turn, its
+ * robots.txt. */
+#ifndef TIDINGS_STORE_SITE_TURN_H
+#define TIDINGS_STORE_SITE_TURN_H
 
 #include "app/store/db.h"
 

@@ -3,11 +3,11 @@
  * It is a linear support vector machine for each label against the rest, with squared hinge loss, solved by dual
  * coordinate descent. The same examples in the same order give the same model. Time and memory grow as the examples
  * do, and the model keeps at most the TRAINER_FEATURES_MAX commonest features. */
-#ifndef TIDINGS_RANK_TRAINER_H
-#define TIDINGS_RANK_TRAINER_H
+#ifndef TIDINGS_TOPICS_TRAINER_H
+#define TIDINGS_TOPICS_TRAINER_H
 
 #include "app/core/categories.h"
-#include "jobs/rank/model.h"
+#include "jobs/topics/model.h"
 
 enum { TRAINER_FEATURES_MAX = 100000 };
 

@@ -1,9 +1,9 @@
-#include "jobs/rank/reading.h"
+#include "jobs/topics/reading.h"
 
 #include <math.h>
 
-#include "jobs/rank/language_guess.h"
-#include "jobs/rank/lexicon.h"
+#include "jobs/topics/language_guess.h"
+#include "jobs/topics/lexicon.h"
 
 #define TITLE_WEIGHT 1.5F
 #define PAIR_WEIGHT 0.6F

@@ -1,6 +1,6 @@
 /* sections.h - the categories that an article's tags and address name, by conf/topics/sections.txt. No I/O. */
-#ifndef TIDINGS_RANK_SECTIONS_H
-#define TIDINGS_RANK_SECTIONS_H
+#ifndef TIDINGS_TOPICS_SECTIONS_H
+#define TIDINGS_TOPICS_SECTIONS_H
 
 #include "app/core/categories.h"
 

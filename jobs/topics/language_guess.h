@@ -1,7 +1,7 @@
 /* language_guess.h - the language of a text that declares none: by its script, then its common words and letters.
  * No I/O. */
-#ifndef TIDINGS_RANK_LANGUAGE_GUESS_H
-#define TIDINGS_RANK_LANGUAGE_GUESS_H
+#ifndef TIDINGS_TOPICS_LANGUAGE_GUESS_H
+#define TIDINGS_TOPICS_LANGUAGE_GUESS_H
 
 #include "app/core/text.h"
 

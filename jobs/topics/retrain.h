@@ -2,8 +2,8 @@
  *
  * It applies the operator's new and removed rules to past articles, and trains the model of each language that has
  * gained enough labelled articles. Any number of copies may run. When nothing is due it costs one statement. */
-#ifndef TIDINGS_RANK_RETRAIN_H
-#define TIDINGS_RANK_RETRAIN_H
+#ifndef TIDINGS_TOPICS_RETRAIN_H
+#define TIDINGS_TOPICS_RETRAIN_H
 
 #include "app/core/job.h"
 #include "app/core/settings.h"

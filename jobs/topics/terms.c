@@ -1,4 +1,4 @@
-#include "jobs/rank/terms.h"
+#include "jobs/topics/terms.h"
 
 #include <unicode/ubrk.h>
 #include <unicode/utext.h>

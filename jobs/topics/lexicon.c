@@ -1,4 +1,4 @@
-#include "jobs/rank/lexicon.h"
+#include "jobs/topics/lexicon.h"
 
 #include <assert.h>
 

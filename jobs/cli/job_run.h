@@ -1,6 +1,6 @@
-/* job_options.h - what the commands that are jobs have in common. */
-#ifndef TIDINGS_CLI_JOB_OPTIONS_H
-#define TIDINGS_CLI_JOB_OPTIONS_H
+/* job_run.h - running a command as a job: its options, its heartbeat, and outlasting an outage. */
+#ifndef TIDINGS_CLI_JOB_RUN_H
+#define TIDINGS_CLI_JOB_RUN_H
 
 #include "app/core/job.h"
 #include "jobs/cli/command.h"

@@ -1,10 +1,10 @@
 /* model.h - a linear text classifier: for each label, a weight for each feature. No I/O.
  *
  * The weights are one hash table of bytes, the same on every machine, which is used as it was stored. */
-#ifndef TIDINGS_RANK_MODEL_H
-#define TIDINGS_RANK_MODEL_H
+#ifndef TIDINGS_TOPICS_MODEL_H
+#define TIDINGS_TOPICS_MODEL_H
 
-#include "jobs/rank/reading.h"
+#include "jobs/topics/reading.h"
 
 enum { MODEL_FORMAT = 1, MODEL_LABELS_MAX = 200 };
 

@@ -1,4 +1,4 @@
-#include "jobs/rank/trainer.h"
+#include "jobs/topics/trainer.h"
 
 #include <endian.h>
 #include <math.h>

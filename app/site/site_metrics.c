@@ -1,4 +1,4 @@
-#include "app/http/site_metrics.h"
+#include "app/site/site_metrics.h"
 
 #include "app/http/query.h"
 #include "app/http/scrape.h"

@@ -1,16 +1,9 @@
-#include "app/http/health.h"
+#include "app/site/health.h"
 
-#include "app/http/site_metrics.h"
+#include "app/site/site_metrics.h"
 #include "app/store/feeds.h"
 #include "app/store/schema.h"
 #include "app/store/trouble.h"
-
-static enum status health_alive(struct request *req)
-{
-    req->content_type = TYPE_JSON;
-    buf_add_text(&req->body, "{\"status\":\"ok\"}\n");
-    return ST_OK;
-}
 
 /* With the primary down but the feed still served, a balancer must not take every machine away. */
 static enum status health_ready(struct request *req)
@@ -18,7 +11,7 @@ static enum status health_ready(struct request *req)
     db_retry(req->stores->primary);
     enum status st = schema_check(req->stores->primary, req->arena);
     if (st == ST_OK)
-        return health_alive(req);
+        return route_alive(req);
     const struct page_query newest = { .view = { req->settings->site.region, NULL },
                                        .limit = 1,
                                        .after = POSITION_START };
@@ -38,7 +31,7 @@ static enum status health_jobs(struct request *req)
     const enum status st =
         trouble_count_stopped_jobs(req->stores->primary, req->arena, &req->settings->watch, &stopped);
     if (st != ST_OK || !stopped)
-        return st == ST_OK ? health_alive(req) : st;
+        return st == ST_OK ? route_alive(req) : st;
     req->status = HTTP_UNAVAILABLE;
     req->content_type = TYPE_JSON;
     buf_add_text(&req->body, "{\"status\":\"stopped\"}\n");
@@ -46,7 +39,7 @@ static enum status health_jobs(struct request *req)
 }
 
 const struct route health_routes[] = {
-    { HTTP_GET, "/healthz", health_alive, ACCESS_UNLIMITED },
+    { HTTP_GET, "/healthz", route_alive, ACCESS_UNLIMITED },
     { HTTP_GET, "/readyz", health_ready, ACCESS_UNLIMITED },
     { HTTP_GET, "/healthz/jobs", health_jobs, ACCESS_PUBLIC },
     { HTTP_GET, "/metrics", site_metrics_serve, ACCESS_PUBLIC },

@@ -1,4 +1,4 @@
-#include "jobs/rank/sections.h"
+#include "jobs/topics/sections.h"
 
 #include <assert.h>
 
@@ -6,7 +6,7 @@
 #include "app/core/crypto.h"
 #include "app/core/url.h"
 #include "app/core/words.h"
-#include "jobs/rank/lexicon.h"
+#include "jobs/topics/lexicon.h"
 #include "word_files.h"
 
 enum { NAME_WORDS_MAX = 5, NAME_BYTES_MAX = 160, FOLDERS_READ = 4, VOTES_MAX = 32 };

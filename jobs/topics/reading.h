@@ -1,8 +1,8 @@
 /* reading.h - an article's text as evidence of its category: its keywords' scores and a model's features. No I/O. */
-#ifndef TIDINGS_RANK_READING_H
-#define TIDINGS_RANK_READING_H
+#ifndef TIDINGS_TOPICS_READING_H
+#define TIDINGS_TOPICS_READING_H
 
-#include "jobs/rank/keywords.h"
+#include "jobs/topics/keywords.h"
 
 enum { READING_TERMS_MAX = 200 }; /* later words are not read */
 enum { READING_FEATURES_MAX = 2 * READING_TERMS_MAX + KEYWORD_CATEGORIES + 1 };

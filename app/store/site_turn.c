@@ -1,4 +1,4 @@
-#include "app/store/site.h"
+#include "app/store/site_turn.h"
 
 enum status site_take_turn(struct db *db, struct arena *arena, const char *site, int64_t host_delay_ms,
                            int64_t *wait_ms)

@@ -1,7 +1,7 @@
 /* health.h - /healthz says that the process is alive, /readyz that it can serve, /healthz/jobs that the jobs run, and
  * /metrics how well. */
-#ifndef TIDINGS_HTTP_HEALTH_H
-#define TIDINGS_HTTP_HEALTH_H
+#ifndef TIDINGS_SITE_HEALTH_H
+#define TIDINGS_SITE_HEALTH_H
 
 #include "app/http/route.h"
 

@@ -1,8 +1,8 @@
 /* site_metrics.h - the news site's /metrics: this machine's figures, then those of the whole site from PostgreSQL.
  *
  * What cannot be read is left out, and the reply says so. `?site=off` leaves out the whole site's. */
-#ifndef TIDINGS_HTTP_SITE_METRICS_H
-#define TIDINGS_HTTP_SITE_METRICS_H
+#ifndef TIDINGS_SITE_SITE_METRICS_H
+#define TIDINGS_SITE_SITE_METRICS_H
 
 #include "app/http/request.h"
 

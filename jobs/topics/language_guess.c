@@ -1,11 +1,11 @@
-#include "jobs/rank/language_guess.h"
+#include "jobs/topics/language_guess.h"
 
 #include <assert.h>
 #include <utf8proc.h>
 
 #include "app/core/utf8.h"
 #include "app/core/words.h"
-#include "jobs/rank/lexicon.h"
+#include "jobs/topics/lexicon.h"
 #include "word_files.h"
 
 enum { WORDS_READ = 60, LEAST_LEAD = 2, SURE_LEAD = 5, WORDS_PER_CLUE = 8, LONGEST_CLUE = 16 };

@@ -1,4 +1,4 @@
-#include "jobs/cli/job_options.h"
+#include "jobs/cli/job_run.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,8 @@
 /* keywords.h - what a text's words say of its category, by the list for its language in conf/topics. No I/O. */
-#ifndef TIDINGS_RANK_KEYWORDS_H
-#define TIDINGS_RANK_KEYWORDS_H
+#ifndef TIDINGS_TOPICS_KEYWORDS_H
+#define TIDINGS_TOPICS_KEYWORDS_H
 
-#include "jobs/rank/terms.h"
+#include "jobs/topics/terms.h"
 
 enum { KEYWORD_CATEGORIES = 29 }; /* built_in_categories, less "general" */
 

@@ -1,4 +1,4 @@
-#include "jobs/rank/model.h"
+#include "jobs/topics/model.h"
 
 #include <endian.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 /* terms.h - a text as the classifier and the clusterer read it: stems, as numbers. No I/O.
  *
  * Scripts without spaces are broken into words by ICU's dictionaries. */
-#ifndef TIDINGS_RANK_TERMS_H
-#define TIDINGS_RANK_TERMS_H
+#ifndef TIDINGS_TOPICS_TERMS_H
+#define TIDINGS_TOPICS_TERMS_H
 
 #include "app/core/words.h"
 
