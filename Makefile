@@ -12,7 +12,7 @@
 STATE = var
 PORT = 8080
 SCHEDULE = on
-FEEDS = samples
+FEEDS =
 
 .DEFAULT_GOAL := all
 MAKEFLAGS += --no-print-directory

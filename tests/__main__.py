@@ -1,7 +1,7 @@
 """`make test`: runs the cmocka programs and pytest, or the tests with a given word in their name, and counts them.
 
 Whatever did not pass has failed: a skipped test, and a program that crashed or leaked after its last test.
-End-to-end tests mostly wait, so a few processes share them, each with a stack of its own."""
+End-to-end tests often wait, so a few processes share them, each with a stack of its own."""
 import concurrent.futures
 import json
 import os
@@ -15,7 +15,7 @@ from conf.stack import CHECKOUT
 from tests.support.stack import BUILD, environment
 
 UNIT_SECONDS = 300
-WORKERS = int(os.environ.get("JOBS", min(len(os.sched_getaffinity(0)), 6)))
+WORKERS = int(os.environ.get("JOBS", min(len(os.sched_getaffinity(0)) + 1, 6)))
 
 
 def run_unit_program(name):

@@ -13,7 +13,8 @@ enum status call_check_publisher(struct call *call);
 
 /* clang-format off */
 #define PLACE_FIELDS \
-    { "region", FIELD_REGION, "Region", "A country, or a code such as GB or US-VT.", .blank = "None" }, \
+    { "region", FIELD_REGION, "Region", \
+      "A country, or a code such as GB or US-VT. With none, it is shown only under All regions.", .blank = "None" }, \
     { "category", FIELD_CATEGORY, "Category", .blank = "By each article" }
 
 #define TIER_FIELD \

@@ -101,6 +101,7 @@ struct request {
 
     /* Runs once the client has its reply. By then `path`, `query` and the gateway's variables are gone. */
     void (*afterwards)(struct request *req);
+    const void *for_afterwards; /* in the arena */
 };
 
 /* Fills in the method, path and query from the gateway, and starts an empty draft. */

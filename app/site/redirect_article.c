@@ -39,9 +39,9 @@ static void record_click(struct request *req)
 
 static void learn_from_click(struct request *req)
 {
-    const char *token = NULL;
+    const char *token = req->for_afterwards;
     struct profile_change change;
-    if (visitor_token(req, &token) == ST_OK && profile_edit_for_click(req, req->path_id, &change) == ST_OK)
+    if (token && profile_edit_for_click(req, req->path_id, &change) == ST_OK)
         profile_change(req->stores->primary, req->arena, span_of(token), &change, &(struct profile){ 0 });
 }
 
@@ -63,6 +63,9 @@ enum status redirect_article(struct request *req)
         return req->arena->failed ? arena_status(req->arena)
                                   : status_fail(ST_NOT_FOUND, "the article has no web address");
     req->status = HTTP_FOUND;
+    const char *token = NULL;
+    if (is_reader && visitor_token(req, &token) == ST_OK)
+        req->for_afterwards = token;
     if (is_reader)
         req->afterwards = link.click_due ? record_and_learn : learn_from_click;
     return request_add_header(req, "Location", url);

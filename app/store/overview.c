@@ -74,3 +74,13 @@ void overview_put(struct json_doc *doc, struct arena *arena, const struct overvi
     }
     json_put_rows(doc, doc->root, "jobs", &overview->jobs, arena);
 }
+
+enum status overview_unseen(struct db *db, struct arena *arena, struct unseen_sources *out)
+{
+    struct db_row row;
+    const enum status st = db_one(db, arena, SQL_OVERVIEW_UNSEEN, DB_NO_ARGS, &row);
+    if (st == ST_OK)
+        *out =
+            (struct unseen_sources){ row_int(&row, "active"), row_int(&row, "failing"), row_int(&row, "regionless") };
+    return st;
+}

@@ -31,6 +31,13 @@ struct overview {
 
 enum status overview_load(struct db *db, struct arena *arena, struct overview *out);
 
+struct unseen_sources {
+    int64_t active;
+    int64_t failing, regionless; /* of those */
+};
+
+enum status overview_unseen(struct db *db, struct arena *arena, struct unseen_sources *out);
+
 /* As `tidings status --json` and the API give it. */
 void overview_put(struct json_doc *doc, struct arena *arena, const struct overview *overview);
 

@@ -7,7 +7,8 @@ CFLAGS ?= -O2 -g
 COMMON_LIBRARIES := libpq json-c inih libutf8proc libidn2 libcrypto libxxhash libdeflate hiredis libpsl
 WEB_LIBRARIES := $(COMMON_LIBRARIES) fcgi libmemcached libmaxminddb
 JOB_LIBRARIES := $(COMMON_LIBRARIES) libcurl libxml-2.0 gumbo icu-i18n icu-uc libjpeg lcms2 libmemcached
-LOADED_LIBRARIES := gdlib # see jobs/thumbs/libgd.h
+# See jobs/thumbs/libgd.h.
+LOADED_LIBRARIES := gdlib
 
 # Expanded on first use, which is after a missing package has been installed.
 library_cflags = $(eval library_cflags := $(patsubst -I%,-isystem %,\

@@ -13,8 +13,14 @@ from types import FrameType
 from conf.stack import StackError
 from conf.stack.console import sign_in_words
 from conf.stack.stack import Options, PrivateStack
+from conf.stack.state import State
 
 ENDING_SIGNALS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
+
+
+def usual_feeds(state: State) -> str:
+    """The samples, but a site that has only real news is not given invented ones unasked."""
+    return "none" if state.recall("imported") and not state.recall("samples_port") else "samples"
 
 
 def read_options(given: argparse.Namespace) -> Options:
@@ -27,7 +33,7 @@ def read_options(given: argparse.Namespace) -> Options:
         raise StackError(f"PORT={given.port} is not a port. Use a number from 1 to 65535.")
     if given.schedule.lower() not in ("on", "off"):
         raise StackError(f"SCHEDULE={given.schedule} is neither on nor off.")
-    feeds = given.feeds.lower()
+    feeds = given.feeds.lower() or usual_feeds(State(state))
     if feeds not in ("samples", "starter", "none"):
         feeds = os.path.expanduser(given.feeds)
         if not os.path.isfile(feeds):
@@ -40,6 +46,11 @@ def shown(path: pathlib.Path) -> str:
     return shlex.quote(str(path.relative_to(pathlib.Path.cwd()) if path.is_relative_to(pathlib.Path.cwd()) else path))
 
 
+def how_to_start(stack: PrivateStack) -> str:
+    schedule = "" if stack.options.schedule else " SCHEDULE=off"
+    return f"make start STATE={shown(stack.state.root)} PORT={stack.options.port}{schedule} FEEDS=none"
+
+
 def announce(stack: PrivateStack, how_to_stop: str) -> None:
     lines = [f"Tidings is at {stack.url}/", "", f"  Console   {stack.url}/admin: {sign_in_words(stack)}"]
     if stack.options.feeds == "samples":
@@ -49,6 +60,7 @@ def announce(stack: PrivateStack, how_to_stop: str) -> None:
     if not stack.options.schedule:
         lines.append("  Jobs      none runs unless called: tidings poll, tidings drain")
     lines += [f"  Commands  TIDINGS_CONF={shown(stack.state.conf)} {shown(stack.build / 'tidings')} --help",
+              f"  Settings  {shown(stack.state.conf)}; after a change: {how_to_start(stack)}",
               f"  Logs      {shown(stack.state.log)}",
               f"  To stop   {how_to_stop}"]
     print("", *lines, sep="\n", flush=True)
@@ -73,7 +85,8 @@ def watch(stack: PrivateStack) -> None:
             now = stack.running()
             for part in stack.parts:
                 if part.name in before and part.name not in now and part.process.pid_file.exists():
-                    print(f"{part.name} has died; see {shown(part.log)}. `make start` restarts it.", flush=True)
+                    print(f"{part.name} has died; see {shown(part.log)}. To restart it: {how_to_start(stack)}",
+                          flush=True)
         before = now
 
 
@@ -91,7 +104,7 @@ def run(stack: PrivateStack) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python3 -m conf.stack", description="Runs the private stack.")
     parser.add_argument("action", choices=["run", "start", "stop"])
-    for name, default in dict(state="var", port="8080", schedule="on", feeds="samples", build="build").items():
+    for name, default in dict(state="var", port="8080", schedule="on", feeds="", build="build").items():
         parser.add_argument(f"--{name}", default=default)
     given = parser.parse_args()
     for number in ENDING_SIGNALS:

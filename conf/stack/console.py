@@ -19,9 +19,11 @@ def sign_in_words(stack: PrivateStack) -> str:
             password = secrets.token_hex(10)
             run_command(stack.build, stack.state, stack.options.env, "account", "add", NAME, "--stdin", given=password)
             note.touch(0o600)
-            note.write_text(f"{password} {stored_hash()}")
-        password, _, its_hash = (note.read_text() if note.exists() else "").partition(" ")
-        if its_hash and its_hash == stored_hash():
+            note.write_text(f"{password}\n")
+            stack.state.remember("password_hash", stored_hash())
+        # An older STATE has the hash in the note.
+        password, _, its_hash = (note.read_text().strip() if note.exists() else "").partition(" ")
+        if password and (its_hash or stack.state.recall("password_hash")) == stored_hash():
             return f"sign in as {NAME}, with the password {password}"
         note.unlink(missing_ok=True)
     return "sign in with the password that you set; for a new one: tidings account password NAME"

@@ -28,12 +28,17 @@ def wait_until(condition: Callable[[], object], seconds: float) -> bool:
     return True
 
 
+def stat_of(pid: int) -> list[bytes]:
+    """The fields of /proc/PID/stat, from its state on."""
+    try:
+        return pathlib.Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
+    except (FileNotFoundError, ProcessLookupError):
+        return [b"X"]
+
+
 def birth_of(pid: int) -> str | None:
     """None once the process has ended, reaped or not."""
-    try:
-        fields = pathlib.Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
-    except (FileNotFoundError, ProcessLookupError):
-        return None
+    fields = stat_of(pid)
     if fields[0] in (b"Z", b"X"):
         return None
     boot = pathlib.Path("/proc/sys/kernel/random/boot_id").read_text().strip()
@@ -80,6 +85,9 @@ class Process:
     @property
     def version(self) -> str | None:
         return self._record().get("version") if self.pid else None
+
+    def is_frozen(self) -> bool:
+        return stat_of(self.pid or 0)[0] == b"T"
 
     def members(self) -> set[int]:
         """The leader and all its descendants that still live."""

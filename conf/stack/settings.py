@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from conf.stack.state import State, write_atomically
 
 HEADER = """\
-# The settings of this private stack; docs/settings.md lists them all. Edit freely, then run `make start`.
+# The settings of this private stack; docs/settings.md lists them all.
+# Edit freely, then run `make start` with the same STATE and PORT.
 # A value that you change stays as you set it. Remove its line to have the stack choose it again.
 """
 HEADING = re.compile(r"\s*\[\s*(?P<section>[^\]]*?)\s*\]")

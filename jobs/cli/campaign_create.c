@@ -32,8 +32,12 @@ static enum status read_words(struct cli *cli, struct campaign_draft *draft)
     *draft = (struct campaign_draft){
         .notice = { cli_option(cli, "title"), cli_option(cli, "body"), cli_option(cli, "url") },
     };
-    if (!draft->notice.title || !cli_option(cli, "channel") || !path == !draft->notice.body)
-        return cli_blame_call(cli, status_fail(ST_INVALID, "it needs --title, --channel, and --body or --body-file"));
+    const char *missing = !cli_option(cli, "channel")    ? "--channel"
+                          : !draft->notice.title         ? "--title"
+                          : !path == !draft->notice.body ? "either --body or --body-file"
+                                                         : NULL;
+    if (missing)
+        return cli_blame_call(cli, status_fail(ST_INVALID, "it needs %s", missing));
     enum status st = channel_parse(span_of(cli_option(cli, "channel")), &draft->channel);
     if (st == ST_OK && rule)
         st = delivery_rule_parse(span_of(rule), &draft->delivery);

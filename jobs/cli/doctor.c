@@ -13,7 +13,8 @@ static const struct check {
 } checks[] = {
     { "settings", exam_settings }, { "database", exam_databases }, { "caches", exam_caches },
     { "folders", exam_folders },   { "disks", exam_disks },        { "clock", exam_clock },
-    { "jobs", exam_jobs },         { "mail", exam_mail },          { "web", exam_web },
+    { "jobs", exam_jobs },         { "sources", exam_sources },    { "mail", exam_mail },
+    { "web", exam_web },
 };
 
 struct tally {

@@ -114,7 +114,7 @@ static enum status link_sites(struct cli *cli)
 {
     struct like_site home;
     enum status st = open_as_admin(cli, &home);
-    if (st == ST_OK && !home.log_is_capped && (st = like_site_cap_log(cli->db)) == ST_OK)
+    if (st == ST_OK && home.can_publish && !home.log_is_capped && (st = like_site_cap_log(cli->db)) == ST_OK)
         fputs("Set max_slot_wal_keep_size to 10GB on this server, so that an absent site cannot fill its disk.\n",
               stderr);
     for (size_t i = 0; st == ST_OK && i < cli->args.count; i++)

@@ -41,6 +41,9 @@ static enum status report(struct cli *cli, const struct source_order *order, con
     const char *name = publishers.count ? publishers.items[0].name : "";
     if (!cli->json) {
         print_added(order, added, &source, url, name);
+        if (!source.region && !region_is_all(cli->settings.site.region))
+            printf("  It has no region, so the pages for %s leave it out. To give it one, repeat this with --region.\n",
+                   cli->settings.site.region.code);
         return ST_OK;
     }
     struct json_doc doc = json_start();

@@ -77,6 +77,12 @@ static enum status add_all(struct cli *cli, const struct feed_list *list)
     if (st == ST_OK && !cli->json)
         printf("Added %zu feed%s; %zu already there, %zu left out.\n", added, plural(added), list->count - added,
                list->problems.count);
+    size_t regionless = 0;
+    for (size_t i = 0; i < list->count; i++)
+        regionless += !list->entries[i].region;
+    if (st == ST_OK && !cli->json && added && regionless && !region_is_all(cli->settings.site.region))
+        printf("The list gives no region for %zu, and the pages for %s leave out a feed that has none.\n", regionless,
+               cli->settings.site.region.code);
     return st;
 }
 

@@ -103,6 +103,26 @@ static float cosine(const struct open_stories *open, float spread_length, const 
     return belief * product / (spread_length * sqrtf(squares));
 }
 
+/* A word of its headline; or a name or number, unless that may be only their one publisher's own. */
+static bool has_key_word_of(const struct story_profile *story, const struct story_profile *lone)
+{
+    const bool takes_names = story->publisher != lone->publisher;
+    for (size_t at = 0; lone->articles == 1 && at < lone->count; at++) {
+        const struct profile_term term = lone->terms[at];
+        const bool is_key = !term.slight && (takes_names ? term.weight > BODY_WEIGHT : term.weight >= HEADLINE_WEIGHT);
+        for (size_t i = 0; is_key && i < story->count; i++)
+            if (story->terms[i].key == term.key)
+                return true;
+    }
+    return false;
+}
+
+/* Summaries can be alike for no better reason than a feed's footer. */
+static bool share_a_subject(const struct story_profile *a, const struct story_profile *b)
+{
+    return (a->articles > 1 && b->articles > 1) || has_key_word_of(a, b) || has_key_word_of(b, a);
+}
+
 static struct story_profile *find_match(const struct clusterer *clusterer, const struct story_profile *story)
 {
     struct open_stories *open = clusterer->open;
@@ -115,7 +135,7 @@ static struct story_profile *find_match(const struct clusterer *clusterer, const
         if (llabs(story->mean_at - candidates[i]->mean_at) > clusterer->window)
             continue;
         const float fit = cosine(open, length, candidates[i]) / needed_between(story, candidates[i]);
-        if (fit > best) {
+        if (fit > best && share_a_subject(story, candidates[i])) {
             best = fit;
             match = candidates[i];
         }

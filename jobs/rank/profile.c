@@ -10,10 +10,9 @@
 enum { TITLE_WORDS = 30, BODY_WORDS = 40, SHORT_WORD = 3 /* letters */ };
 enum { LONGEST_PARTICLE = 4 }; /* that Title Case leaves small: "with", "from" */
 
-/* Beside an ordinary word of the headline. */
+/* Beside an ordinary word. */
 #define NAME_WEIGHT 1.6F
 #define NUMBER_WEIGHT 1.3F
-#define BODY_WEIGHT 0.6F
 
 /* A capital marks a name only where most words have none: not in Title Case, and not in capitals throughout. */
 static bool capitals_mark_names(const struct term *terms, size_t count)
@@ -22,6 +21,16 @@ static bool capitals_mark_names(const struct term *terms, size_t count)
         if (terms[i].kind == WORD_LETTERS && !terms[i].capitalised && terms[i].written.len > LONGEST_PARTICLE)
             return true;
     return false;
+}
+
+/* A short word before a full stop is more likely cut short, as in "Mr. Okonjo". */
+static bool starts_sentence(const struct term *terms, size_t index)
+{
+    if (!index)
+        return true;
+    const struct span before = terms[index - 1].written;
+    const char mark = terms[index - 1].kind == WORD_UNSPACED ? ' ' : before.data[before.len];
+    return (mark == '.' || mark == '!' || mark == '?') && !(terms[index - 1].capitalised && before.len <= SHORT_WORD);
 }
 
 /* Japanese writes its grammar in hiragana. */
@@ -61,7 +70,8 @@ static size_t add_text(struct story_profile *profile, struct span text, const ch
     const size_t count = terms_read(text, language, terms, words);
     const bool has_names = capitals_mark_names(terms, count);
     for (size_t i = 0; i < count; i++) {
-        const bool is_name = has_names && i > 0 && terms[i].capitalised && terms[i].written.len > 1;
+        const bool is_name =
+            has_names && terms[i].capitalised && terms[i].written.len > 1 && !starts_sentence(terms, i);
         const bool slight = !is_name && is_slight(&terms[i]);
         const float kind = is_name ? NAME_WEIGHT : terms[i].kind == WORD_NUMBER && !slight ? NUMBER_WEIGHT : 1;
         add_term(profile, (struct profile_term){ terms[i].stem & KEY_BITS, slight, weight * kind });
@@ -75,7 +85,7 @@ void profile_of_article(const struct article_text *article, struct story_profile
         (struct story_profile){ article->id,        1, article->publisher, article->published_at, article->published_at,
                                 .terms = out->terms };
     const char *language = article->language ? article->language : language_presume(article->title, article->summary);
-    add_text(out, article->title, language, TITLE_WORDS, 1);
+    add_text(out, article->title, language, TITLE_WORDS, HEADLINE_WEIGHT);
     const size_t read = add_text(out, article->summary, language, BODY_WORDS, BODY_WEIGHT);
     add_text(out, article->content, language, BODY_WORDS - read, BODY_WEIGHT);
 }

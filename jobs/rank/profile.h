@@ -8,6 +8,10 @@
 enum { PROFILE_TERMS_MAX = 48 };
 #define KEY_BITS 0x7FFFFFFFU
 
+/* Of an ordinary word in one article. A name or a number has more, but in a summary still less than HEADLINE_WEIGHT. */
+#define HEADLINE_WEIGHT 1.0F
+#define BODY_WEIGHT 0.6F
+
 struct profile_term {
     uint32_t key : 31;   /* a hash of the stem */
     uint32_t slight : 1; /* so short that it is likely to be common, whatever has been counted */

@@ -43,6 +43,7 @@ void exam_disks(const struct exam *exam);
 void exam_databases(const struct exam *exam);
 void exam_clock(const struct exam *exam);
 void exam_jobs(const struct exam *exam);
+void exam_sources(const struct exam *exam);
 
 /* exam_services.c */
 void exam_caches(const struct exam *exam);

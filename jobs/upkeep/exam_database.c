@@ -4,6 +4,7 @@
 #include <sys/timex.h>
 
 #include "app/store/heartbeat.h"
+#include "app/store/overview.h"
 #include "app/store/server_facts.h"
 #include "jobs/upkeep/databases.h"
 #include "jobs/upkeep/exam.h"
@@ -149,4 +150,26 @@ void exam_jobs(const struct exam *exam)
     else
         exam_fail(exam, "jobs", "mend the database first", "their heartbeats cannot be read");
     db_close(database.db);
+}
+
+/* Why a site that is otherwise sound may show little. Some sources always fail, so that takes half of them. */
+void exam_sources(const struct exam *exam)
+{
+    const struct region home = exam->settings->site.region;
+    struct database database;
+    struct unseen_sources sources = { 0 };
+    const bool answers = database_open(exam->settings, &schema_news, &database) == ST_OK &&
+                         overview_unseen(database.db, exam->arena, &sources) == ST_OK;
+    db_close(database.db);
+    if (!answers)
+        exam_skip(exam, "sources", "they cannot be read");
+    else if (sources.failing && 2 * sources.failing >= sources.active)
+        exam_warn(exam, "sources", "`tidings publisher list --failing` says why; once mended, `tidings poll --force`",
+                  "%" PRId64 " of %" PRId64 " are failing", sources.failing, sources.active);
+    else if (sources.regionless && !region_is_all(home))
+        exam_warn(exam, "sources", "give them one with `tidings publisher set ID --region CODE`",
+                  "%" PRId64 " of %" PRId64 " have no region, so the pages for %s leave them out", sources.regionless,
+                  sources.active, home.code);
+    else
+        exam_pass(exam, "sources", "%" PRId64 " active, %" PRId64 " failing", sources.active, sources.failing);
 }

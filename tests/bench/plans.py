@@ -33,7 +33,7 @@ ALLOWED = {"picture_evict": "adds up the pictures, whose number pictures.budget 
            "gauge_sources": "counts all sources", "trouble_review": "judges all sources",
            "rule_read_again": "an operator's change to all sources", "takedown_block": "likewise",
            "takedown_lift": "likewise", "overview": "counts all sources", "report_publishers": "searches all names",
-           "story_publisher_count": "counts all publishers"}
+           "story_publisher_count": "counts all publishers", "overview_unseen": "counts all sources"}
 
 
 def output_of(stack: Stack, program: str, *arguments: str) -> str:

@@ -43,6 +43,7 @@ def test_the_private_stack_tells_its_password_for_as_long_as_it_holds(site):
     words = sign_in_words(site.private)
     assert sign_in_words(site.private) == words
     assert Visitor(site).sign_in("admin", words.split()[-1]).status == 303
+    assert (site.state / "console-password").read_text().split() == words.split()[-1:]
     assert (site.state / "console-password").stat().st_mode & 0o077 == 0
     site.cli("account", "password", "admin")
     assert "that you set" in sign_in_words(site.private) and not (site.state / "console-password").exists()

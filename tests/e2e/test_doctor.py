@@ -79,7 +79,7 @@ def test_a_sound_site_passes_and_is_left_as_it_was(site):
     assert of_the_machine < {finding["check"] for finding in findings}
     assert {finding["check"]: finding["state"] for finding in findings if finding["check"] not in of_the_machine} == {
         name: "ok" for name in "settings database.news database.likes caches.redis caches.memcached folders.pictures "
-        "jobs mail web.site web.authorization web.assets web.pictures web.settings web.likes".split()}
+        "jobs sources mail web.site web.authorization web.assets web.pictures web.settings web.likes".split()}
     assert set((site.state / "pictures").rglob("*.jpg")) == pictures
     assert site.cli("doctor", "--quiet", "database").stdout == ""
     assert site.cli("doctor", "weather", check=False).returncode == 2
@@ -155,6 +155,30 @@ def test_jobs(site):
     site.sql("UPDATE heartbeat SET problem = NULL, seen_at = now() - interval '1 hour' WHERE job = 'thumbs'")
     line = trouble(site, "jobs")
     assert "not running: thumbs (" in line and "crontab" in line
+
+
+@pytest.mark.parametrize("job, table", [("poll", "source"), ("index", "outbox")])
+def test_a_job_that_ends_in_an_error_is_failing(site, job, table):
+    site.cli("poll")
+    site.cli("drain")
+    site.sql(f"ALTER TABLE {table} RENAME TO aside")
+    try:
+        assert site.cli(job, check=False).returncode == 1
+    finally:
+        site.sql(f"ALTER TABLE aside RENAME TO {table}")
+    assert all(f["message"].startswith(job) and "fails: PostgreSQL" in f["message"] for f in doctor(site, "jobs"))
+    site.cli(job)
+    assert [finding["state"] for finding in doctor(site, "jobs")] == ["ok"]
+
+
+def test_sources(site, closed_port):
+    said = site.cli("publisher", "add", f"http://127.0.0.1:{closed_port}/feed", "--no-check",
+                    env=variables(site_region="IE")).stdout
+    assert "It has no region, so the pages for IE leave it out" in said
+    assert "1 of 1 have no region" in trouble(site, "sources", state="warning", site_region="IE")
+    assert [finding["state"] for finding in doctor(site, "sources")] == ["ok"]
+    site.cli("poll")
+    assert "1 of 1 are failing" in trouble(site, "sources", state="warning")
 
 
 def test_mail(site, closed_port):

@@ -132,7 +132,8 @@ def test_paging_through_ties_while_articles_arrive_repeats_and_skips_nothing(sit
 
     def arrive(count):
         batch = random_articles(chance, count)
-        known.update(zip(articles.add_many(site, batch), batch))
+        known.update(zip(articles.add_many(site, batch, drain=False), batch))
+        site.cli("index")
 
     def in_order():
         return sorted((key for key in known if belongs(known[key], region, category)), key=rank)

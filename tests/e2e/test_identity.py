@@ -189,6 +189,22 @@ def test_the_owner_displaces_a_rival_that_came_first(site, web, feed):
     assert article["publisher"]["id"] == feed.added["id"] != rival.added["id"]
 
 
+@pytest.mark.parametrize("writer_has_a_feed", [False, True])
+def test_a_sites_owner_owns_its_writers_pages_unless_they_publish_for_themselves(site, web, feed, writer_has_a_feed):
+    url = "https://courier.example/@anna/ferry"
+    first = Feed(site, web, home="https://courier.example/@anna" if writer_has_a_feed else "https://herald.example/")
+    first.says(item(url, "First"))
+    feed.says(item(url, "Second"))
+    assert first.added["id"] != feed.added["id"] and titles(site) == ["First" if writer_has_a_feed else "Second"]
+
+
+def test_a_feed_that_gives_no_title_leaves_another_sources_alone(site, web, feed):
+    feed.says(item(A, "Ferry returns"))
+    site.sql("UPDATE article SET origin_rank = 20")  # as from a sitemap
+    Feed(site, web).says(item(A, None))
+    assert titles(site) == ["Ferry returns"]
+
+
 @pytest.mark.parametrize("impostor_first", [True, False])
 def test_naming_a_site_does_not_make_a_feed_its_own(site, web, impostor_first):
     home, url = web.url("/", "courier.localhost"), web.url("/a", "courier.localhost")

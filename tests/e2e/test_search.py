@@ -1,5 +1,7 @@
 """/search, and its index."""
+import html
 import random
+import re
 import urllib.parse
 
 import feedparser
@@ -134,3 +136,11 @@ def test_the_index_follows_edits_and_removals_with_or_without_redis(site):
     articles.add(site, title="Later")
     assert found(site, "later") == ["Later"]
     assert site.sql("SELECT count(*) FROM article_search") == [(2,)]
+
+
+def test_the_next_page_keeps_a_region_that_is_the_sites_own(site, configure):
+    configure(site_region="GB", web_infer_region="off")
+    index(site, [{"title": f"Ferry {n}", "age": n, "regions": ["GB"]} for n in range(25)] + [{"title": "Ferry abroad"}])
+    link = re.search(r'href="(/results[^"]*cursor=[^"]*)"', site.get("/results?q=ferry&region=GB").text)[1]
+    second = site.get(html.unescape(link))
+    assert second.status == 200 and "Ferry 24" in second.text and "abroad" not in second.text

@@ -109,6 +109,8 @@ def test_a_muted_publisher_gives_way_to_another_in_its_story(site, news):
     reader.do("mute", publisher=lead["publisher"]["id"])
     front = reader.request("/")
     assert lead["publisher"]["name"] not in front.text and sum(title in front.text for title in BUDGET) == 2
+    assert ["/profile/unmute" in reader.request(f"/results?{query}").text
+            for query in ("q=muted_topic", "q=x&muted_topic=money")] == [False, True]
     assert front.headers["Cache-Control"] == "private, no-cache" and lead["publisher"]["name"] in site.get("/").text
 
 

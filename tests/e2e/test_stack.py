@@ -205,6 +205,13 @@ def test_edits_and_variables_reach_the_site_and_the_port_moves(running):
     assert "Variable Herald" in running.get("/latest").text
 
 
+def test_a_site_of_real_news_gets_no_samples_unasked(running):
+    (running.path / "feeds.txt").write_text("https://courier.example/feed\n")
+    running.make("start", "FEEDS=feeds.txt")
+    assert "invented" not in running.make("start", "FEEDS=")
+    assert running.stack.postgres.query("SELECT count(*) FROM source") == "1"
+
+
 def test_a_failed_start_stops_only_what_it_began(running):
     kept = running.pids()["postgres"]
     running.stack.redis.stop()

@@ -84,3 +84,10 @@ def test_a_headline_too_short_to_tell_its_language_is_stemmed_all_the_same():
 
 def test_japanese_grammar_is_no_evidence():
     assert stories(["新型iPhoneが発売されました", "新しい図書館が開館されました"]) == [1, 2]
+
+
+@pytest.mark.parametrize("footer", ["Subscribe to read more.", "Local people gave their views on it this morning."])
+def test_a_footer_that_summaries_share_is_no_evidence(footer):
+    titles = ["Cork hospital opens cancer unit", "Giraffe born at Fota", "Ponies fetch record prices in Clifden",
+              "Ferry returns to Rathlin", "Council votes against parking charges", "Storm closes Donegal schools"]
+    assert stories(titles, summaries=[f"{title}. {footer}" for title in titles]) == [1, 2, 3, 4, 5, 6]

@@ -1,4 +1,5 @@
 """The article webhook and the inbox."""
+import contextlib
 import json
 import random
 import re
@@ -256,8 +257,10 @@ def test_a_task_that_kills_its_workers_dies_alone(site):
     site.sql("INSERT INTO task (queue, subject) SELECT 'test', n FROM generate_series(1, 3) AS n")
 
     def claim_and_die():
-        (pid, subjects), = site.sql("SELECT pg_backend_pid(), array_agg(subject ORDER BY id) "
-                                    "FROM task_claim('test', 10, 1000, 60000, 3, false)")
+        with contextlib.closing(site.connect()) as connection, connection.cursor() as cursor:
+            cursor.execute("SELECT pg_backend_pid(), array_agg(subject ORDER BY id) "
+                           "FROM task_claim('test', 10, 1000, 60000, 3, false)")
+            pid, subjects = cursor.fetchone()
         wait_until(lambda: not site.sql("SELECT FROM pg_stat_activity WHERE pid = %s", (pid,)))
         return subjects
 

@@ -5,7 +5,7 @@ from tests.support.node import MODULES
 
 _RUN = """
 const done = arguments[arguments.length - 1];
-axe.run(document, {resultTypes: ["violations"]}).then(
+axe.run(document, {resultTypes: ["violations"], preload: false, selectors: false}).then(
     (results) => done(results.violations),
     (error) => done([{id: "axe", impact: "critical", help: String(error), nodes: []}]));
 """

@@ -10,7 +10,11 @@ from conf.stack.server import find_program
 
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
          "--disable-component-update", "--disable-sync", "--disable-dev-shm-usage", "--no-proxy-server",
-         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"]
+         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+         # These spare it a process, or its own toolbar's work, for each page.
+         "--disable-site-isolation-trials",
+         "--disable-features=RenderDocument,SpareRendererForSitePerProcess,PaintHolding,Translate,OptimizationHints,"
+         "MediaRouter,AutofillServerCommunication,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI"]
 
 
 @contextlib.contextmanager

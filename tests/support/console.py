@@ -153,10 +153,10 @@ def sign_in(driver, site, role="admin"):
 
 def press(driver, caption, within=None):
     """Clicks the visible button or link with that caption, and waits for the page that it leads to."""
-    found = (within or driver).find_elements(By.XPATH, f".//*[self::button or self::a][normalize-space()='{caption}']")
-    button = next(element for element in found if element.is_displayed())
-    leaves = not button.get_attribute("popovertarget")
-    page = driver.execute_script("return performance.timeOrigin")
+    button, leaves, page = driver.execute_script("""
+        const button = [...(arguments[1] ?? document).querySelectorAll("button, a")].find((node) =>
+            node.checkVisibility() && node.textContent.trim().replace(/\\s+/g, " ") == arguments[0]);
+        return [button, !button.hasAttribute("popovertarget"), performance.timeOrigin]""", caption, within)
     button.click()
     if leaves:
         WebDriverWait(driver, 30, 0.02, [WebDriverException]).until(lambda _: driver.execute_script(

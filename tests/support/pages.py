@@ -1,6 +1,4 @@
 """Reading and using the site's pages in Chromium."""
-from selenium.webdriver.common.by import By
-
 from conf.stack.process import wait_until
 
 
@@ -24,10 +22,11 @@ def scroll_until(browser, condition):
 
 def press(browser, selector, text=""):
     """The first that shows and has the text."""
-    control = next(found for found in browser.find_elements(By.CSS_SELECTOR, selector)
-                   if found.is_displayed() and text in found.text)
-    browser.execute_script("arguments[0].scrollIntoView({block: 'center'})", control)
-    control.click()
+    browser.execute_script("""
+        const control = [...document.querySelectorAll(arguments[0])].find((node) =>
+            node.checkVisibility({visibilityProperty: true}) && node.innerText.includes(arguments[1]));
+        control.scrollIntoView({block: "center"});
+        return control""", selector, text).click()
 
 
 def go(browser, selector, text=""):

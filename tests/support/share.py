@@ -19,10 +19,14 @@ def claim(name):
     return True
 
 
+def weight(items):
+    """The longest files go first, so that none is left to run alone at the end. A browser takes the most time."""
+    return sum(10 if {"browser", "driver"} & set(item.fixturenames) else 1 for item in items)
+
+
 def pytest_runtestloop(session):
     files = [list(items) for _, items in itertools.groupby(session.items, lambda item: item.path)]
-    # The longest first, so that none is left to run alone at the end.
-    waiting = (items for items in sorted(files, key=len, reverse=True) if claim(items[0].path.stem))
+    waiting = (items for items in sorted(files, key=weight, reverse=True) if claim(items[0].path.stem))
     items = next(waiting, None)
     while items:
         started, before = time.monotonic(), len(failed)

@@ -5,6 +5,7 @@ import http.client
 import json
 import os
 import pathlib
+import select
 import shutil
 import struct
 import subprocess
@@ -92,6 +93,7 @@ class Stack:
         self.postgres, self.redis, self.memcached = self.private.postgres, self.private.redis, self.private.memcached
         self.app, self.likes, self.web = self.private.app, self.private.likes, self.private.web
         self._children = []
+        self._idle = {}  # connections by address, since a new one costs more than most statements
 
     def __enter__(self):
         try:
@@ -110,6 +112,8 @@ class Stack:
 
     def close(self):
         self._end_children()
+        while self._idle:
+            self._idle.popitem()[1].close()
         self.private.stop()
         shutil.rmtree(self.state)
 
@@ -148,10 +152,18 @@ class Stack:
         return connection
 
     def sql(self, statement, params=None, url=None):
-        """The rows, as tuples."""
-        with contextlib.closing(self.connect(url)) as connection, connection.cursor() as cursor:
+        """The rows, as tuples. Nothing that it sets outlasts it."""
+        url = url or self.postgres.url
+        connection = self._idle.pop(url, None)
+        if not connection or select.select([connection], [], [], 0)[0]:  # only a server that has hung up speaks unasked
+            connection = self.connect(url)
+        with connection.cursor() as cursor:
             cursor.execute(statement, params)
-            return cursor.fetchall() if cursor.description else []
+            rows = cursor.fetchall() if cursor.description else []
+            if url in (self.postgres.url, self.postgres.likes_url):
+                cursor.execute("DISCARD ALL")
+                self._idle[url] = connection
+        return rows
 
     def likes_sql(self, statement, params=None):
         return self.sql(statement, params, self.postgres.likes_url)
@@ -163,7 +175,8 @@ class Stack:
         """Empties the tables and the caches, after reviving any part that a test left dead or frozen."""
         self._end_children()
         for part in self.postgres, self.redis, self.memcached, self.app, self.likes, self.web:
-            part.start()
+            if not part.is_current() or part.process.is_frozen():
+                part.start()
         # lighttpd shuns a program that it has found dead until its clock next ticks.
         assert wait_until(lambda: self.get("/healthz").status == self.get("/likes/healthz").status == 200, 30)
         self.sql(EMPTY)

@@ -140,7 +140,8 @@ static void a_board_built_in_steps_is_the_board_built_at_once(void **state)
 
 static bool are_copies(const char *title, const char *other_title, const char *summary, int64_t other_publisher)
 {
-    const struct copy_wording first = wording_of(&(struct article){ .title = title, .summary = summary, .publisher.id = 1 });
+    const struct copy_wording first =
+        wording_of(&(struct article){ .title = title, .summary = summary, .publisher.id = 1 });
     const struct copy_wording second =
         wording_of(&(struct article){ .title = other_title, .summary = summary, .publisher.id = other_publisher });
     return wording_find_original(&first, 1, &second) == 0;
