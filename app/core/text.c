@@ -1,5 +1,7 @@
 #include "app/core/text.h"
 
+enum { QUICK_TRIES = 64 };
+
 char *span_dup_lower(struct arena *arena, struct span span)
 {
     char *copy = span_dup(arena, span);
@@ -24,28 +26,12 @@ size_t span_characters(struct span span)
     return count;
 }
 
-bool span_equal(struct span a, struct span b)
-{
-    return a.len == b.len && (a.len == 0 || memcmp(a.data, b.data, a.len) == 0);
-}
-
-bool span_is(struct span span, const char *text)
-{
-    return span_equal(span, span_of(text));
-}
-
 bool span_is_fold(struct span span, const char *text)
 {
     for (size_t i = 0; i < span.len; i++)
         if (!text[i] || ascii_lower(span.data[i]) != ascii_lower(text[i]))
             return false;
     return !text[span.len];
-}
-
-bool span_starts(struct span span, const char *prefix)
-{
-    const struct span wanted = span_of(prefix);
-    return span.len >= wanted.len && span_equal((struct span){ span.data, wanted.len }, wanted);
 }
 
 bool span_starts_fold(struct span span, const char *prefix)
@@ -71,7 +57,16 @@ bool span_in_fold(struct span span, const char *const *words, size_t count)
 
 const char *span_find(struct span span, const char *needle)
 {
-    return span.len ? memmem(span.data, span.len, needle, strlen(needle)) : NULL;
+    /* memmem() first builds a table, which takes longer than most of our searches. It takes over where the first byte
+     * proves common. */
+    const size_t len = strlen(needle);
+    for (int tries = 0; len && tries < QUICK_TRIES; tries++) {
+        const char *first = span.len < len ? NULL : memchr(span.data, needle[0], span.len - len + 1);
+        if (!first || memcmp(first, needle, len) == 0)
+            return first;
+        span = span_skip(span, (size_t)(first - span.data) + 1);
+    }
+    return span.len ? memmem(span.data, span.len, needle, len) : NULL;
 }
 
 const char *span_find_fold(struct span span, const char *needle)

@@ -161,11 +161,24 @@ void gateway_write(struct gateway *gateway, struct span bytes)
         file_write_all(STDOUT_FILENO, bytes);
 }
 
+/* libfcgi waits for the server to hang up first, lest input that is left unread reset the connection. When none is
+ * left, that only keeps this process from its next request. */
+static void finish_fastcgi(FCGX_Request *fastcgi)
+{
+    const bool closes_now = !fastcgi->keepConnection && FCGX_HasSeenEOF(fastcgi->in);
+    fastcgi->keepConnection |= closes_now;
+    FCGX_Finish_r(fastcgi);
+    if (closes_now && fastcgi->ipcFd >= 0) {
+        close(fastcgi->ipcFd);
+        fastcgi->ipcFd = -1;
+    }
+}
+
 void gateway_finish(struct gateway *gateway)
 {
     gateway->variables = NULL;
     if (gateway->fastcgi) {
-        FCGX_Finish_r(gateway->fastcgi);
+        finish_fastcgi(gateway->fastcgi);
         return;
     }
     /* Servers end a CGI process once they have its reply, and mod_cgid gives it one socket as both descriptors. */

@@ -2,8 +2,10 @@
 
 #include <assert.h>
 #include <errno.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 #include <sys/prctl.h>
@@ -21,6 +23,7 @@ enum {
     PLACES = HANDOVER_WORKERS_MAX, /* for a full pool, and another that is leaving */
     CACHE_LINE = 64,
     TICK_MS = 100,
+    SHORT_TICKS = 2,      /* in a row, before the pool grows: under a full load, one may be chance */
     RESTART_GAP_MS = 250, /* after a death, so that a worker that cannot run does not spin */
     STOP_GRACE_MS = 10000,
     LEAVE_GRACE_MS = 60000,
@@ -45,6 +48,7 @@ struct pool {
     int wanted;       /* 0 if this program cannot serve, and only looks after the workers of the last */
     int alive;
     int64_t next_start_ms;
+    int short_ticks;
     int peak; /* the most that were seen busy since... */
     int64_t peak_since_ms;
     struct place {
@@ -108,14 +112,40 @@ static void dismiss(struct pool *pool, int place)
     kill(pool->places[place].pid, SIGTERM);
 }
 
+static bool wants_a_core(pid_t pid)
+{
+    char path[32];
+    char state = '?';
+    snprintf(path, sizeof path, "/proc/%d/stat", (int)pid);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return false;
+    const bool runs = fscanf(file, "%*[^)]) %c", &state) == 1 && state == 'R';
+    fclose(file);
+    return runs;
+}
+
+/* More workers help only while some wait for something else. Each has its own copies of pages to keep fresh. */
+static bool is_short_of_cores(const struct pool *pool)
+{
+    cpu_set_t cores;
+    int running = 0;
+    for (int i = 0; i < PLACES; i++)
+        running += board->seats[i].taken && wants_a_core(pool->places[i].pid);
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 && running >= CPU_COUNT(&cores);
+}
+
 static void follow_load(struct pool *pool)
 {
     const struct worker_counts now = workers_count();
     const int before = pool->wanted;
     pool->peak = MAX(pool->peak, now.busy);
-    if (now.busy >= pool->wanted) {
+    const bool is_full = now.busy >= pool->wanted;
+    const bool is_short = is_full && pool->wanted < pool->plan->most && !is_short_of_cores(pool);
+    pool->short_ticks = is_short ? pool->short_ticks + 1 : 0;
+    if (pool->short_ticks >= SHORT_TICKS) {
         pool->wanted = MIN(pool->wanted + (pool->wanted + 1) / 2, pool->plan->most);
-    } else if (clock_ms() - pool->peak_since_ms >= pool->plan->idle_ms) {
+    } else if (!is_full && clock_ms() - pool->peak_since_ms >= pool->plan->idle_ms) {
         /* Twice the peak, since looking now and then misses the real one. */
         pool->wanted = MAX(MIN(pool->wanted, 2 * pool->peak), pool->plan->fewest);
         pool->peak = 0;

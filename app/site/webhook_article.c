@@ -11,19 +11,15 @@
 #include "app/store/inbox.h"
 #include "app/store/webhook.h"
 
-enum { TOKEN_BYTES = 15, DOMAINS_NAMED = 5 };
+enum { TOKEN_BYTES = 15, DOMAINS_NAMED = 5, SMALL_BODY = 32768 };
 
-static enum status admit(struct request *req, struct webhook_access *out)
+static enum status admit(struct request *req, int64_t publisher_id, struct webhook_access *out)
 {
-    int64_t publisher_id = 0;
-    enum status st = query_int(req->arena, req->query, "publisher", 1, INT64_MAX, &publisher_id);
-    if (st == ST_OK && !publisher_id)
-        return status_fail(ST_INVALID, "publisher is required, as in " WEBHOOK_PATH "?publisher=12");
-    db_retry(req->stores->primary);
-    if (st == ST_OK)
-        st = webhook_access(req->stores->primary, req->arena, publisher_id, out);
+    enum status st = webhook_access(req->stores->primary, req->arena, publisher_id, out);
     if (st == ST_OK || st == ST_NOT_FOUND) /* with no secrets, it is refused as a wrong one is */
         st = webhook_check_sender(req, out->secrets);
+    if (st == ST_OK)
+        webhook_remember(publisher_id, out);
     return st == ST_OK && !out->active ? status_fail(ST_DENIED, "the operator has paused this webhook") : st;
 }
 
@@ -77,44 +73,84 @@ static enum status answer_dry_run(struct request *req, const struct posting_list
     return buf_status(&req->body);
 }
 
-static enum status accept_postings(struct request *req, int64_t source_id, size_t count)
+static struct fingerprint key_of(struct request *req, int64_t source_id)
 {
     const struct span message_id = webhook_message_id(req);
-    const struct span source = span_of(arena_printf(req->arena, "%" PRId64, source_id));
-    const struct fingerprint key =
-        message_id.len ? FINGERPRINT(span_of("webhook"), source, message_id) : (struct fingerprint){ { 0 } };
-    struct task_record record = {
-        .task = { .subject = source_id, .label = random_token(req->arena, TOKEN_BYTES), .payload = req->content },
-    };
-    enum status st = queue_add(req->stores->primary, req->arena, &inbox_queue, &record.task, key, &record.task.id);
-    const bool repeated = st == ST_CONFLICT;
-    if (repeated)
-        st = queue_find(req->stores->primary, req->arena, 0, key, &record);
-    if (st != ST_OK)
-        return st;
+    if (!message_id.len)
+        return (struct fingerprint){ { 0 } };
+    return FINGERPRINT(span_of("webhook"), span_of(arena_printf(req->arena, "%" PRId64, source_id)), message_id);
+}
 
-    const char *receipt = arena_printf(req->arena, "%s/webhooks/receipts/%" PRId64 "/%s", req->settings->site.url,
-                                       record.task.id, record.task.label);
-    buf_printf(&req->body, "{\"id\":\"%" PRId64 "\",\"accepted\":%zu,\"duplicate\":%s,\"status_url\":", record.task.id,
+static struct task task_of(struct request *req, int64_t source_id)
+{
+    return (
+        struct task){ .subject = source_id, .label = random_token(req->arena, TOKEN_BYTES), .payload = req->content };
+}
+
+static enum status answer_accepted(struct request *req, const struct task *task, size_t count, bool repeated)
+{
+    const char *receipt =
+        arena_printf(req->arena, "%s/webhooks/receipts/%" PRId64 "/%s", req->settings->site.url, task->id, task->label);
+    buf_printf(&req->body, "{\"id\":\"%" PRId64 "\",\"accepted\":%zu,\"duplicate\":%s,\"status_url\":", task->id,
                repeated ? 0 : count, repeated ? "true" : "false");
     json_add_string(&req->body, receipt);
     buf_add_text(&req->body, "}\n");
     return request_redirect(req, HTTP_ACCEPTED, receipt);
 }
 
+static enum status accept_postings(struct request *req, int64_t source_id, size_t count)
+{
+    const struct fingerprint key = key_of(req, source_id);
+    struct task_record record = { .task = task_of(req, source_id) };
+    enum status st = queue_add(req->stores->primary, req->arena, &inbox_queue, &record.task, key, &record.task.id);
+    const bool repeated = st == ST_CONFLICT;
+    if (repeated)
+        st = queue_find(req->stores->primary, req->arena, 0, key, &record);
+    return st == ST_OK ? answer_accepted(req, &record.task, count, repeated) : st;
+}
+
+/* A burst costs one statement a request, not two. ST_NOT_FOUND leaves the request to be judged afresh, which reads
+ * its body again; so only a small one is tried. */
+static enum status accept_as_before(struct request *req, int64_t publisher_id)
+{
+    const struct webhook_access *access = req->content.len <= SMALL_BODY ? webhook_recall(publisher_id) : NULL;
+    const enum http_status undecided = req->status;
+    struct posting_list postings;
+    if (!access || webhook_check_sender(req, access->secrets) != ST_OK ||
+        read_postings(req, access->domains, &postings) != ST_OK) {
+        req->status = undecided;
+        return ST_NOT_FOUND;
+    }
+    struct task task = task_of(req, access->source_id);
+    const enum status st =
+        webhook_accept(req->stores->primary, req->arena, access, &task, key_of(req, access->source_id), &task.id);
+    return st == ST_OK ? answer_accepted(req, &task, postings.count, false) : st;
+}
+
 enum status webhook_article(struct request *req)
 {
-    struct webhook_access access = { 0 };
-    struct posting_list postings;
+    int64_t publisher_id = 0;
     bool dry_run = false;
-    enum status st = admit(req, &access);
+    enum status st = query_int(req->arena, req->query, "publisher", 1, INT64_MAX, &publisher_id);
+    if (st == ST_OK && !publisher_id)
+        return status_fail(ST_INVALID, "publisher is required, as in " WEBHOOK_PATH "?publisher=12");
     if (st == ST_OK)
         st = query_switch(req->arena, req->query, "dry_run", &dry_run);
+    if (st != ST_OK)
+        return st;
+    db_retry(req->stores->primary);
+    req->content_type = TYPE_JSON;
+    st = dry_run ? ST_NOT_FOUND : accept_as_before(req, publisher_id);
+    if (st != ST_NOT_FOUND)
+        return st;
+
+    struct webhook_access access = { 0 };
+    struct posting_list postings;
+    st = admit(req, publisher_id, &access);
     if (st == ST_OK)
         st = read_postings(req, access.domains, &postings);
     if (st != ST_OK)
         return st;
-    req->content_type = TYPE_JSON;
     return dry_run ? answer_dry_run(req, &postings) : accept_postings(req, access.source_id, postings.count);
 }
 

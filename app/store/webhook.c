@@ -3,7 +3,10 @@
 #include <inttypes.h>
 
 #include "app/core/signature.h"
+#include "app/store/inbox.h"
 #include "app/store/intake.h"
+
+enum { PLACES = 512, REMEMBERED_MS = 30000 };
 
 enum status webhook_access(struct db *db, struct arena *arena, int64_t publisher_id, struct webhook_access *out)
 {
@@ -21,6 +24,56 @@ enum status webhook_access(struct db *db, struct arena *arena, int64_t publisher
     out->overlap_until = row_time(&row, "previous_until");
     out->domains = row_texts(&row, "domains", arena);
     return arena_status(arena);
+}
+
+/* Each publisher has one place, and takes it from whichever was there. The texts are all let go together. */
+static struct {
+    struct arena arena;
+    int64_t until_ms;
+    struct remembered {
+        int64_t publisher_id;
+        struct webhook_access access;
+    } * places;
+} memory = { .arena = { .limit = MIB } };
+
+const struct webhook_access *webhook_recall(int64_t publisher_id)
+{
+    const struct remembered *place = clock_ms() < memory.until_ms ? &memory.places[publisher_id % PLACES] : NULL;
+    return place && place->publisher_id == publisher_id ? &place->access : NULL;
+}
+
+static struct text_list copy_of(struct text_list list)
+{
+    const char **items = arena_alloc_array(&memory.arena, list.count, sizeof *items);
+    for (size_t i = 0; items && i < list.count; i++)
+        items[i] = arena_strdup(&memory.arena, list.items[i]);
+    return (struct text_list){ items, list.count };
+}
+
+void webhook_remember(int64_t publisher_id, const struct webhook_access *access)
+{
+    if (clock_ms() >= memory.until_ms) {
+        arena_reset(&memory.arena);
+        memory.places = arena_alloc_array(&memory.arena, PLACES, sizeof *memory.places);
+        memory.until_ms = clock_ms() + REMEMBERED_MS;
+    }
+    /* Not the secret before, which stops working with no change that webhook_accept() could see. */
+    const struct webhook_access copy = { access->source_id, access->active,
+                                         copy_of((struct text_list){ access->secrets.items, 1 }), TIME_NONE,
+                                         copy_of(access->domains) };
+    if (memory.arena.failed)
+        memory.until_ms = 0;
+    else
+        memory.places[publisher_id % PLACES] = (struct remembered){ publisher_id, copy };
+}
+
+enum status webhook_accept(struct db *db, struct arena *arena, const struct webhook_access *access,
+                           const struct task *task, struct fingerprint key, int64_t *id)
+{
+    return db_number(db, arena, SQL_WEBHOOK_ACCEPT,
+                     DB_ARGS(db_text(inbox_queue.name), db_int(access->source_id), db_fingerprint(key),
+                             db_text(task->label), db_bytes(task->payload), db_text(access->secrets.items[0])),
+                     id);
 }
 
 static enum status issue(struct db *db, struct arena *arena, int64_t publisher_id, struct db_value overlap,

@@ -3,7 +3,7 @@
 #define TIDINGS_STORE_WEBHOOK_H
 
 #include "app/core/posting.h"
-#include "app/store/db.h"
+#include "app/store/queue.h"
 
 #define WEBHOOK_PATH "/webhooks/article-published"
 #define WEBHOOK_USUAL_OVERLAP DAY
@@ -19,7 +19,16 @@ struct webhook_access {
 /* ST_NOT_FOUND if the publisher has no secret. */
 enum status webhook_access(struct db *db, struct arena *arena, int64_t publisher_id, struct webhook_access *out);
 
-/* The same, after making a secret if there is none. ST_NOT_FOUND if there is no such publisher. */
+/* What this process was told to remember in the last half minute, or NULL. It lasts until it is next told, and
+ * may be out of date: refuse nobody by it, and accept only through webhook_accept(). */
+const struct webhook_access *webhook_recall(int64_t publisher_id);
+void webhook_remember(int64_t publisher_id, const struct webhook_access *access);
+
+/* Adds to the inbox, as queue_add() does. ST_NOT_FOUND if the key is taken, or the secret or the pause has changed. */
+enum status webhook_accept(struct db *db, struct arena *arena, const struct webhook_access *access,
+                           const struct task *task, struct fingerprint key, int64_t *id);
+
+/* As webhook_access(), after making a secret if there is none. ST_NOT_FOUND if there is no such publisher. */
 enum status webhook_issue(struct db *db, struct arena *arena, int64_t publisher_id, struct webhook_access *out);
 
 /* Makes a new secret. The old one works for `overlap` seconds more. */

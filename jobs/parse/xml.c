@@ -11,6 +11,7 @@ enum { ATTRIBUTE_NAME, ATTRIBUTE_PREFIX, ATTRIBUTE_URI, ATTRIBUTE_VALUE, ATTRIBU
 struct reading {
     const struct xml_reader *reader;
     xmlParserCtxt *parser;
+    struct span runs; /* the spans that xml_repair() has set aside, and that are still to come */
     size_t depth;
     bool stopped;
     enum status status;
@@ -74,6 +75,17 @@ static void on_text(void *context, const xmlChar *text, int len)
         reading->reader->text(reading->reader->context, (struct span){ (const char *)text, (size_t)len });
 }
 
+static void on_run(void *context, const xmlChar *target, const xmlChar *data)
+{
+    (void)target, (void)data;
+    struct reading *reading = context;
+    struct span run;
+    memcpy(&run, reading->runs.data, sizeof run);
+    reading->runs = span_skip(reading->runs, sizeof run);
+    if (reading->reader->text)
+        reading->reader->text(reading->reader->context, run);
+}
+
 /* Namespace errors are all that repair leaves, and they do no harm. Without a handler libxml2 would print them. */
 #if LIBXML_VERSION >= 21200
 static void on_error(void *context, const xmlError *error)
@@ -90,9 +102,11 @@ static void on_error(void *context, xmlError *error)
         reading->status = status_fail(ST_INVALID, "XML that is damaged beyond repair at line %d", error->line);
 }
 
-static enum status parse(struct buf *xml, const struct xml_reader *reader)
+static enum status parse(struct buf *xml, struct span runs, const struct xml_reader *reader)
 {
-    struct reading reading = { .reader = reader, .parser = xmlCreateMemoryParserCtxt(buf_text(xml), (int)xml->len) };
+    struct reading reading = { .reader = reader,
+                               .runs = runs,
+                               .parser = xmlCreateMemoryParserCtxt(buf_text(xml), (int)xml->len) };
     if (!reading.parser)
         return status_fail(ST_NO_MEMORY, "out of memory");
     /* With no DTD, NOENT only decodes "&amp;" in values, and HUGE only lifts limits that the body's size sets. */
@@ -104,6 +118,7 @@ static enum status parse(struct buf *xml, const struct xml_reader *reader)
         .characters = on_text,
         .ignorableWhitespace = on_text,
         .cdataBlock = on_text,
+        .processingInstruction = on_run,
         .serror = on_error,
     };
     reading.parser->userData = &reading;
@@ -116,12 +131,14 @@ enum status xml_read(struct span text, struct xml_root root, const struct xml_ou
                      const struct xml_reader *reader)
 {
     struct buf xml = buf_on_heap(INT_MAX);
-    xml_repair(&xml, text, root, outline);
-    enum status st = buf_status(&xml);
+    struct buf runs = buf_on_heap(INT_MAX);
+    xml_repair(&xml, &runs, text, root, outline);
+    enum status st = buf_status(runs.status == ST_OK ? &xml : &runs);
     if (st == ST_OK && (!span_ends_fold(buf_span(&xml), ">") || span_ends_fold(buf_span(&xml), "-->")))
         st = status_fail(ST_INVALID, "XML whose first tag is damaged or cut short");
     if (st == ST_OK)
-        st = parse(&xml, reader);
+        st = parse(&xml, buf_span(&runs), reader);
+    buf_free(&runs);
     buf_free(&xml);
     return st;
 }

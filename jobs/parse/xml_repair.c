@@ -9,6 +9,7 @@
 #define CDATA_END "]]>"
 
 enum { LOOKAHEAD_PASSES = 8 }; /* all looking ahead together reads the document at most this many times */
+enum { SHORTEST_RUN = 32 };
 
 struct open_element {
     struct span name;
@@ -20,6 +21,7 @@ struct open_element {
 
 struct repair {
     struct buf *out;
+    struct buf *runs; /* NULL if the text will not outlast the repair */
     const struct xml_outline *outline;
     struct span rest;
     struct open_element open[XML_DEPTH_MAX];
@@ -73,10 +75,43 @@ static void keep_lines(struct buf *out, struct span dropped)
     if (offset == dropped.len)
         return;
     buf_add_text(out, "<!--");
-    for (; offset < dropped.len; offset++)
-        if (dropped.data[offset] == '\n')
-            buf_add_char(out, '\n');
+    for (; offset < dropped.len; offset += 1 + scan_offset_of_char(span_skip(dropped, offset + 1), '\n'))
+        buf_add_char(out, '\n');
     buf_add_text(out, "-->");
+}
+
+/* libxml2 is left to turn a carriage return into a line feed. */
+static bool may_have_runs(const struct repair *repair, struct span text)
+{
+    return repair->runs && text.len >= SHORTEST_RUN && scan_offset_of_char(text, '\r') == text.len;
+}
+
+static void add_run(struct repair *repair, struct span run)
+{
+    buf_add(repair->runs, &run, sizeof run);
+    buf_add_text(repair->out, "<?r?>");
+    keep_lines(repair->out, run);
+}
+
+static bool is_in_reference(char c)
+{
+    return ascii_is_alnum(c) || c == '#';
+}
+
+static void copy_text(struct repair *repair, struct span text)
+{
+    for (struct span rest = may_have_runs(repair, text) ? text : span_of(NULL); rest.len;) {
+        const struct span plain = scan_take(&rest, scan_offset_of_char(rest, '&'));
+        if (plain.len >= SHORTEST_RUN) {
+            xml_escape_add(repair->out, scan_head(text, (size_t)(plain.data - text.data)), false);
+            add_run(repair, plain);
+            text = rest;
+        }
+        scan_char(&rest, '&');
+        scan_while(&rest, is_in_reference);
+        scan_char(&rest, ';');
+    }
+    xml_escape_add(repair->out, text, false);
 }
 
 static void close_down_to(struct repair *repair, size_t depth)
@@ -220,7 +255,10 @@ static void copy_cdata(struct repair *repair)
         scan_take(&text, strlen(CDATA_START));
         scan_take(&repair->rest, strlen(CDATA_END));
     }
-    xml_escape_add_literal(repair->out, text); /* libxml2 reads text several times faster than a section */
+    if (may_have_runs(repair, text))
+        add_run(repair, text);
+    else
+        xml_escape_add_literal(repair->out, text); /* libxml2 reads text several times faster than a section */
 }
 
 /* The length of the comment, declaration or instruction that comes next; 0 if it is none. */
@@ -259,12 +297,14 @@ static void copy_markup(struct repair *repair)
     }
 }
 
-static void copy_document(struct buf *out, struct span text, const struct xml_outline *outline)
+static void copy_document(struct buf *out, struct buf *runs, struct span text, const struct xml_outline *outline)
 {
-    struct repair repair = { .out = out, .outline = outline, .rest = text, .budget = LOOKAHEAD_PASSES * text.len };
+    struct repair repair = {
+        .out = out, .runs = runs, .outline = outline, .rest = text, .budget = LOOKAHEAD_PASSES * text.len
+    };
     copy_markup(&repair);
     while (repair.depth && repair.rest.len && out->status == ST_OK) {
-        xml_escape_add(out, scan_take(&repair.rest, scan_offset_of_char(repair.rest, '<')), false);
+        copy_text(&repair, scan_take(&repair.rest, scan_offset_of_char(repair.rest, '<')));
         if (repair.rest.len)
             copy_markup(&repair);
     }
@@ -277,17 +317,18 @@ static void copy_document(struct buf *out, struct span text, const struct xml_ou
     close_down_to(&repair, 0);
 }
 
-void xml_repair(struct buf *out, struct span text, struct xml_root root, const struct xml_outline *outline)
+void xml_repair(struct buf *out, struct buf *runs, struct span text, struct xml_root root,
+                const struct xml_outline *outline)
 {
-    buf_reserve(out, text.len + text.len / 16);
+    buf_reserve(out, text.len / 2);
     keep_lines(out, scan_take(&text, root.offset));
     if (xml_escape_allowed_prefix(text) == text.len) {
-        copy_document(out, text, outline);
+        copy_document(out, runs, text, outline);
         return;
     }
     struct buf allowed = buf_on_heap(text.len);
     xml_escape_add_allowed(&allowed, text);
-    copy_document(out, buf_span(&allowed), outline);
+    copy_document(out, NULL, buf_span(&allowed), outline);
     if (allowed.status != ST_OK)
         out->status = allowed.status;
     buf_free(&allowed);

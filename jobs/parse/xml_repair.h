@@ -28,7 +28,11 @@ struct xml_root {
 /* Looks past declarations, comments and junk, such as a script's warnings, for the root element. */
 struct xml_root xml_repair_find_root(struct span text, const struct xml_outline *outline);
 
-/* Appends the document that starts at `root`. `text` is well-formed UTF-8. */
-void xml_repair(struct buf *out, struct span text, struct xml_root root, const struct xml_outline *outline);
+/* Appends the document that starts at `root`. `text` is well-formed UTF-8.
+ *
+ * A long run of text that needs no decoding is left where it is, since libxml2 would spend most of its time checking
+ * it again. A processing instruction stands for each, and there are no others; `runs` gets their spans, in order. */
+void xml_repair(struct buf *out, struct buf *runs, struct span text, struct xml_root root,
+                const struct xml_outline *outline);
 
 #endif

@@ -136,6 +136,10 @@ def measure_cold_reads(stack: Stack) -> None:
     large, small = (Posts(stack.port, [body(PAGE, urls=[url(number)])], tokens=tokens[:1], seconds=1)
                     for number in (0, 2))
     compare(f"cost of an entity with {VOTERS:,} votes over one with 45", small, large, at_most=1.2)
+    stack.likes_sql("INSERT INTO standing SELECT md5('-1')::uuid, md5(n::text)::uuid, now(), false "
+                    "FROM generate_series(1, 10000) AS n")
+    usual, keen = (Posts(stack.port, pages(1), tokens=tokens_of(stack, [voter]), seconds=1) for voter in (1, -1))
+    compare("cost of a voter with 10,000 votes over one with 10", usual, keen, at_most=1.2)
 
 
 def measure_votes(stack: Stack) -> None:

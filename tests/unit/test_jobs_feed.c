@@ -183,6 +183,31 @@ static void junk_and_missing_ends_around_items(void **state)
     }
 }
 
+/* A long run goes round libxml2, unless there is a carriage return near it. */
+static void text_of_any_length_reads_alike(void **state)
+{
+    static const char *const shapes[][2] = {
+        { "<guid>&#65;%s&amp;&eacute;%s&nosuch;%s</guid>", "A%s&\u00E9%s&nosuch;%s" },
+        { "<guid><![CDATA[%s<&amp;]]>%s]]><?r?>%s</guid>", "%s<&amp;%s]]>%s" },
+        { "<guid>%s\r\n%s & %s</guid>", "%s %s & %s" },
+    };
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        for (int times = 1; times < 40; times++) {
+            const char *texts[2];
+            for (size_t side = 0; side < 2; side++) {
+                struct buf text = buf_in(*state);
+                for (struct span rest = span_of(shapes[i][side]); rest.len;) {
+                    buf_add_span(&text, span_cut(&rest, "%"));
+                    buf_add_text(&text, rest.len ? repeated(*state, "", "\u0436", times, "") : NULL);
+                    rest = span_skip(rest, 1);
+                }
+                texts[side] = buf_text(&text);
+            }
+            assert_text(item_of(*state, arena_printf(*state, "<title>T</title>%s", texts[0])).guid, texts[1]);
+        }
+    }
+}
+
 static void no_entity_is_expanded(void **state)
 {
     const struct feed feed = parse(*state, "<!DOCTYPE rss SYSTEM 'missing.dtd' [<!ENTITY a 'aaaa'><!ENTITY b '&a;&a;'>"
@@ -306,6 +331,7 @@ int main(void)
         TEST(json_feed_with_values_of_the_wrong_shape),
         TEST(malformed_xml_loses_nothing),
         TEST(junk_and_missing_ends_around_items),
+        TEST(text_of_any_length_reads_alike),
         TEST(no_entity_is_expanded),
         TEST(the_best_link_is_found),
         TEST(summaries_add_to_the_title),
