@@ -51,6 +51,8 @@ static enum status read_words(struct cli *cli, struct campaign_draft *draft)
         return status_fail(st, "%s is too long: a body may have %d bytes", path, NOTICE_BODY_MAX);
     if (st == ST_OK)
         st = file_decode_text(cli->arena, text, &text);
+    if (st == ST_OK && !span_trim(text).len) /* more likely an export that failed than what was meant */
+        return status_fail(ST_INVALID, "%s is empty; for a message with no body, give --body ''", path);
     draft->notice.body = text.data;
     return st;
 }

@@ -227,3 +227,11 @@ def test_the_fleet_grows_and_shrinks_with_the_queue(site, gateway):
     wait_until(lambda: counts(site, campaign) == {"sent": 11000})
     fleet.terminate()
     assert fleet.wait(30) == 0 and len(gateway.taken) == 11000
+
+
+def test_an_empty_file_is_no_body(site, tmp_path):
+    (tmp_path / "body.txt").write_text("\n")
+    command = "campaign", "create", "--channel", "webpush", "--title", "Ferry"
+    assert "body.txt is empty" in site.cli(*command, "--body-file", tmp_path / "body.txt", check=False).stderr
+    site.cli(*command, "--body", "")
+    assert site.sql("SELECT count(*) FROM campaign") == [(1,)]

@@ -282,9 +282,9 @@ def test_the_examples_in_the_docs_work(site, courier):
 @pytest.mark.parametrize("change, status", [
     ("UPDATE webhook_secret SET secret = 'whsec_another'", 401), ("DELETE FROM webhook_secret", 401),
     ("UPDATE source SET state = 'paused' WHERE kind = 'webhook'", 403)])
-def test_a_change_holds_at_once_for_every_process_that_knows_the_publisher(site, poster, change, status):
+def test_a_change_holds_at_once_in_every_process(site, courier, change, status):
     def statuses():
-        return {poster.post({"url": poster.url(f"/{n}"), "title": "Ferry"}).status for n in range(20)}
+        return {courier.post({"url": courier.url(f"/{n}"), "title": "Ferry"}).status for n in range(20)}
 
     assert statuses() == {202}
     site.sql(change)
