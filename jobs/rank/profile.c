@@ -29,7 +29,7 @@ static bool starts_sentence(const struct term *terms, size_t index)
     if (!index)
         return true;
     const struct span before = terms[index - 1].written;
-    const char mark = terms[index - 1].kind == WORD_UNSPACED ? ' ' : before.data[before.len];
+    const char mark = before.data[before.len]; /* a word follows, so the text goes on */
     return (mark == '.' || mark == '!' || mark == '?') && !(terms[index - 1].capitalised && before.len <= SHORT_WORD);
 }
 

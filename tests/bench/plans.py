@@ -108,6 +108,8 @@ def check(stack: Stack) -> None:
     types, scanned = parameter_types(), {}
     with contextlib.closing(stack.connect()) as connection, connection.cursor() as cursor:
         cursor.execute((QUERIES / "session_setup.sql").read_text())
+        blind = plan_of(cursor, "SELECT FROM placement WHERE published_at = $1", ["timestamptz"])
+        assert "placement" in {*blind_lookups(blind, indexes)}, blind  # or the check below could not fail
         for path in sorted(QUERIES.glob("*.sql")):
             query = re.sub("--.*", "", path.read_text()).strip().rstrip(";")
             if ";" not in query and re.match(r"[\s(]*(SELECT|WITH|INSERT|UPDATE|DELETE)", query):  # others have no plan

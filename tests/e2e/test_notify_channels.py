@@ -100,7 +100,7 @@ def test_each_reply_of_a_mail_server_has_its_consequence(site, rule, fate, copie
 
 
 def test_only_a_mailbox_that_is_said_to_be_missing_is_retired(site):
-    missing = ["550-5.1.1 Try again", "550 Unrouteable address", "550 No Such User Here", "550 5.1.10 RecipientNotFound"]
+    missing = ["550-5.1.1 Try again", "550 Unrouteable address", "550 No Such User", "550 5.1.10 RecipientNotFound"]
     refused = ["550 Administrative prohibition", "550 5.1.0 Sender does not exist", "553 Not in our list of hosts"]
     ours = ["550 SMTP AUTH is required for message submission on port 587", '550 Outgoing mail from "x" is suspended.']
     replies = dict(zip(addresses(9), [f"{missing[0]}\r\n550 5.1.1 elsewhere", *missing[1:], *refused, *ours]))
