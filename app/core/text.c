@@ -26,12 +26,28 @@ size_t span_characters(struct span span)
     return count;
 }
 
+bool span_equal(struct span a, struct span b)
+{
+    return a.len == b.len && (a.len == 0 || memcmp(a.data, b.data, a.len) == 0);
+}
+
+bool span_is(struct span span, const char *text)
+{
+    return span_equal(span, span_of(text));
+}
+
 bool span_is_fold(struct span span, const char *text)
 {
     for (size_t i = 0; i < span.len; i++)
         if (!text[i] || ascii_lower(span.data[i]) != ascii_lower(text[i]))
             return false;
     return !text[span.len];
+}
+
+bool span_starts(struct span span, const char *prefix)
+{
+    const struct span wanted = span_of(prefix);
+    return span.len >= wanted.len && span_equal((struct span){ span.data, wanted.len }, wanted);
 }
 
 bool span_starts_fold(struct span span, const char *prefix)

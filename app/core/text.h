@@ -92,24 +92,10 @@ char *span_dup_lower(struct arena *arena, struct span span);
 /* How many characters it has. It must be UTF-8. */
 size_t span_characters(struct span span);
 
-/* Inline, so that comparing with a literal takes no call. */
-static inline bool span_equal(struct span a, struct span b)
-{
-    return a.len == b.len && (a.len == 0 || memcmp(a.data, b.data, a.len) == 0);
-}
-
-static inline bool span_is(struct span span, const char *text)
-{
-    return span_equal(span, span_of(text));
-}
-
-static inline bool span_starts(struct span span, const char *prefix)
-{
-    const struct span wanted = span_of(prefix);
-    return span.len >= wanted.len && span_equal((struct span){ span.data, wanted.len }, wanted);
-}
-
+bool span_equal(struct span a, struct span b);
+bool span_is(struct span span, const char *text);
 bool span_is_fold(struct span span, const char *text);
+bool span_starts(struct span span, const char *prefix);
 bool span_starts_fold(struct span span, const char *prefix);
 bool span_ends_fold(struct span span, const char *suffix);
 bool span_in_fold(struct span span, const char *const *words, size_t count);

@@ -258,6 +258,15 @@ static PGconn *open_connection(const struct db *db)
     return db->hurried ? PQconnectStartParams(keys, values, true) : PQconnectdbParams(keys, values, true);
 }
 
+/* A session that must first write the server's cache of its catalogues does not say why it cannot. */
+static enum status fail_to_connect(struct db *db)
+{
+    const char *message = PQerrorMessage(db->connection);
+    const bool has_no_room = strstr(message, "could not write init file") != NULL;
+    const enum status st = lose_connection(db, message);
+    return has_no_room ? status_blame_full_disk(status_wrap(st, "it seems that the database's disk is full")) : st;
+}
+
 enum status db_connect(struct db *db)
 {
     if (db->connection)
@@ -269,7 +278,7 @@ enum status db_connect(struct db *db)
     if (db->hurried && finish_connecting(db) != ST_OK)
         return ST_UNAVAILABLE;
     if (PQstatus(db->connection) != CONNECTION_OK || PQsetnonblocking(db->connection, true) != 0)
-        return lose_connection(db, PQerrorMessage(db->connection));
+        return fail_to_connect(db);
     PQsetNoticeProcessor(db->connection, log_notice, NULL);
     const enum status st = begin_session(db);
     if (st != ST_OK)

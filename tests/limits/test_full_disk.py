@@ -271,6 +271,14 @@ def test_pictures_wait_for_room_in_the_database(site, web):
     assert check_pictures(site) == 3 and pictures.reasons(site) == {}
 
 
+def test_a_server_that_has_no_room_for_a_session_is_said_to_be_full(site):
+    for path in site.postgres.data.glob("base/*/pg_internal.init"):
+        path.unlink()  # as the server does when a catalogue changes
+    site.database_disk.fill()
+    done = site.cli("status", check=False)
+    assert FULL in done.stderr and "init file" in done.stderr, done.stderr
+
+
 def test_a_backup_that_does_not_fit_leaves_no_file(site):
     site.picture_disk.fill(leaving=8192)
     before = pictures.paths_in(site.picture_disk.folder)
