@@ -1,5 +1,6 @@
 """The fixtures that all end-to-end tests share."""
 import os
+import signal
 import tempfile
 
 import pytest
@@ -9,6 +10,11 @@ from tests.support.browser import chromium, emulate
 from tests.support.publisher import Publishers
 from tests.support.sources import variables
 from tests.support.stack import PATIENT, Stack
+
+# Under nohup or in the background these are ignored, and would be by the programs that tests stop with them too.
+for ignored in signal.SIGHUP, signal.SIGINT:
+    if signal.getsignal(ignored) == signal.SIG_IGN:
+        signal.signal(ignored, lambda *_: None)
 
 
 def fail_on_reports(folder):
