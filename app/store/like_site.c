@@ -80,7 +80,7 @@ enum status like_peers_load(struct db *db, struct arena *arena, struct like_peer
         items[i] = (struct like_peer){
             row_text(&row, "name"),     row_text(&row, "receiving"),    row_text(&row, "sending"),
             row_int(&row, "lag_bytes"), row_int(&row, "kept_bytes"),    row_real(&row, "lag_seconds"),
-            row_int(&row, "tables"),    row_int(&row, "tables_copied"),
+            row_int(&row, "tables"),    row_int(&row, "tables_copied"), row_int(&row, "failed_copies"),
         };
     }
     *out = (struct like_peers){ items, items ? rows.count : 0 };

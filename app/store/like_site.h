@@ -45,6 +45,7 @@ struct like_peer {
     int64_t kept_bytes;    /* of our log, kept on disk for it */
     double lag_seconds;    /* since the first look at which we had what it still lacks */
     int64_t tables, tables_copied;
+    int64_t failed_copies; /* of a table, ever; PostgreSQL tries again without end */
 };
 
 struct like_peers {

@@ -9,7 +9,7 @@
 #define OPTION_ADMIN { "admin", "URL", "this site's likes database as a superuser (likes.database)" }
 /* clang-format on */
 
-enum { SITES_MAX = 16, LOOK_EVERY_MS = 50, START_TIMEOUT_MS = 20000 };
+enum { SITES_MAX = 16, LOOK_EVERY_MS = 50, START_TIMEOUT_MS = 20000, MOST_FAILED_COPIES = 5 };
 
 static enum status open_as_admin(struct cli *cli, struct like_site *home)
 {
@@ -46,6 +46,7 @@ static enum status await_copy(struct cli *cli, const char *name)
     struct progress progress = progress_start(arena_printf(cli->arena, "Tables copied from %s", name), false);
     struct arena arena = arena_make(MIB);
     enum status st = ST_OK;
+    int64_t failed_before = -1;
     for (int64_t alive_ms = clock_ms(); st == ST_OK; clock_sleep_ms(LOOK_EVERY_MS)) {
         struct like_peers peers;
         arena_reset(&arena);
@@ -59,6 +60,11 @@ static enum status await_copy(struct cli *cli, const char *name)
         if (st == ST_OK && clock_ms() - alive_ms > START_TIMEOUT_MS)
             st =
                 status_fail(ST_FAILED, "%s is linked, but nothing comes from it; PostgreSQL's log here says why", name);
+        failed_before = failed_before < 0 ? peer.failed_copies : failed_before;
+        if (st == ST_OK && peer.failed_copies - failed_before >= MOST_FAILED_COPIES)
+            st = status_fail(
+                ST_FAILED,
+                "the copy from %s keeps failing; PostgreSQL's log here says why, and --afresh starts it anew", name);
         progress_show(&progress, (size_t)peer.tables_copied, (size_t)peer.tables);
     }
     progress_clear(&progress);

@@ -82,6 +82,8 @@ def sites(stack):
         made = [Site(stack, *each) for each in zip(["a", "eu-west", "c"], databases, ["0 s", "1 hour", "-1 hour"])]
         started.enter_context(running(*(server for site in made for server in (site.service, site.web))))
         Voter(made[0].port).vote("https://courier.example/before")
+        for number, site in enumerate(made):  # a copy's slot is named by ids, which clones would have in common
+            site.sql("SELECT lo_unlink(lo_create(0)) FROM generate_series(1, %s)", [100 * number])
         with concurrent.futures.ThreadPoolExecutor() as pool:
             list(pool.map(lambda site: site.link(made), made))
         yield made
@@ -209,6 +211,15 @@ def test_a_site_that_stays_away_is_cut_off_and_rejoins(sites):
         site.link([a], "--afresh")
     converge(sites)
     assert counts(c.port, url) == [1] and c.cli("rebuild") == [{"corrected": 0}]
+
+
+def test_a_copy_that_keeps_failing_ends_the_command(sites):
+    a, _, c = sites
+    c.sql("ALTER TABLE entity ADD CONSTRAINT nothing CHECK (false) NOT VALID")
+    assert "the copy from a keeps failing" in c.refusal("link", "--admin", c.admin, a.admin, "--afresh")
+    c.sql("ALTER TABLE entity DROP CONSTRAINT nothing")
+    c.link([a], "--afresh")
+    converge(sites)
 
 
 def test_a_dropped_sites_votes_stay_and_its_peers_agree(sites):

@@ -17,7 +17,8 @@ SELECT name,
        greatest(pg_current_wal_flush_lsn() - restart_lsn, 0)::bigint AS kept_bytes,
        (SELECT extract(epoch FROM now() - seen_at)::float8 FROM log_mark WHERE position > confirmed_flush_lsn
         ORDER BY position LIMIT 1) AS lag_seconds,
-       tables, tables_copied
+       tables, tables_copied,
+       (SELECT sync_error_count FROM pg_stat_subscription_stats WHERE subid = subscription.oid) AS failed_copies
 FROM peer FULL JOIN peer_slot USING (name)
 LEFT JOIN (SELECT oid, subname FROM pg_subscription) AS subscription
     ON subname = link_name(name, (SELECT name FROM home))
