@@ -25,7 +25,7 @@ MOST_GROWTH = 2
 # Their work is the whole of something that is ten times as large.
 WHOLE = {"/admin/sources.opml", "/api/sources.opml", "publisher export", "publisher list",
          "/admin/sources?q=nothing", "/admin/sources?health=failing", "/admin/publishers?q=nobody",
-         "/admin", "/admin/queues", "/api/overview", "/metrics", "status", "watch"}
+         "/admin", "/admin/queues", "/api/overview", "/metrics", "status", "watch", "doctor"}
 FILTERS = ["/feed?region=GB&category=sports", "/feed?page=100", "/search?q=the", "/search?q=nowhere",
            "/search?q=the&sort=time&region=CZ", "/search?q=%22the+the+the+the%22", "/results?q=harbour",
            "/admin/publishers?q=nobody", "/admin/sources?health=failing", "/admin/sources?q=nothing",
