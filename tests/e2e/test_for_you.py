@@ -167,12 +167,13 @@ def test_breaking_news_comes_first(site, reader):
 
 def test_it_falls_back_and_says_so(site, news, reader):
     reader.do("follow", topic="food")
-    cursor = reader.for_you()["next_cursor"]
+    first = reader.for_you()
+    cursor, seen = first["next_cursor"], ids(first)
     one_a_second = {"HTTP_COOKIE": reader.cookie, "TIDINGS_LIMITS_PERSONAL_RATE": 1}
     busy = [cgi(site, "/for-you", one_a_second).json() for _ in range(12)]
     assert {page["fallback"] for page in busy} == {None, "busy"}
 
-    seen = ids(reader.for_you())
+    site.forget_shared()  # or the rest of this second would be busy too
     site.postgres.stop()
     site.app.stop()  # or an idle worker would still hold the secret of an earlier test
     site.app.start()
