@@ -116,7 +116,9 @@ static enum status accept_as_before(struct request *req, int64_t publisher_id)
     const struct webhook_access *access = req->content.len <= SMALL_BODY ? webhook_recall(publisher_id) : NULL;
     const enum http_status undecided = req->status;
     struct posting_list postings;
-    if (!access || webhook_check_sender(req, access->secrets) != ST_OK ||
+    bool dry_run = false;
+    if (!access || query_switch(req->arena, req->query, "dry_run", &dry_run) != ST_OK || dry_run ||
+        webhook_check_sender(req, access->secrets) != ST_OK ||
         read_postings(req, access->domains, &postings) != ST_OK) {
         req->status = undecided;
         return ST_NOT_FOUND;
@@ -130,23 +132,23 @@ static enum status accept_as_before(struct request *req, int64_t publisher_id)
 enum status webhook_article(struct request *req)
 {
     int64_t publisher_id = 0;
-    bool dry_run = false;
     enum status st = query_int(req->arena, req->query, "publisher", 1, INT64_MAX, &publisher_id);
     if (st == ST_OK && !publisher_id)
         return status_fail(ST_INVALID, "publisher is required, as in " WEBHOOK_PATH "?publisher=12");
-    if (st == ST_OK)
-        st = query_switch(req->arena, req->query, "dry_run", &dry_run);
     if (st != ST_OK)
         return st;
     db_retry(req->stores->primary);
     req->content_type = TYPE_JSON;
-    st = dry_run ? ST_NOT_FOUND : accept_as_before(req, publisher_id);
+    st = accept_as_before(req, publisher_id);
     if (st != ST_NOT_FOUND)
         return st;
 
     struct webhook_access access = { 0 };
     struct posting_list postings;
+    bool dry_run = false;
     st = admit(req, publisher_id, &access);
+    if (st == ST_OK)
+        st = query_switch(req->arena, req->query, "dry_run", &dry_run);
     if (st == ST_OK)
         st = read_postings(req, access.domains, &postings);
     if (st != ST_OK)

@@ -163,6 +163,7 @@ def test_a_dry_run_tells_the_fates_and_stores_nothing(site, courier):
     assert reply.status == 200 and [i["fate"] for i in reply.json()["items"]] == ["updated", "removed", "added"]
     assert courier.post(new, query="&dry_run").status == 200
     assert "dry_run" in problem(courier.post(new, query="&dry_run=maybe"), 400)
+    assert courier.post(new, {"Authorization": "Bearer wrong"}, "&dry_run=maybe").status == 401
     assert waiting(site) == 1
 
 
