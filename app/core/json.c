@@ -110,9 +110,9 @@ struct json_doc json_start(void)
 
 /* A NULL `value` is JSON's null. */
 static struct json_object *attach(struct json_doc *doc, struct json_object *parent, const char *key,
-                                  struct json_object *value)
+                                  struct json_object *value, unsigned key_options)
 {
-    if (doc->failed || (key ? json_object_object_add_ex(parent, key, value, JSON_C_OBJECT_KEY_IS_CONSTANT)
+    if (doc->failed || (key ? json_object_object_add_ex(parent, key, value, key_options)
                             : json_object_array_add(parent, value)) != 0) {
         doc->failed = true;
         json_object_put(value);
@@ -125,13 +125,13 @@ static struct json_object *attach_new(struct json_doc *doc, struct json_object *
                                       struct json_object *value)
 {
     doc->failed = doc->failed || !value;
-    return attach(doc, parent, key, value);
+    return attach(doc, parent, key, value, JSON_C_OBJECT_KEY_IS_CONSTANT);
 }
 
 void json_put_text(struct json_doc *doc, struct json_object *parent, const char *key, const char *text)
 {
     if (!text) {
-        attach(doc, parent, key, NULL);
+        attach(doc, parent, key, NULL, JSON_C_OBJECT_KEY_IS_CONSTANT);
     } else if (utf8_is_valid(span_of(text))) {
         attach_new(doc, parent, key, json_object_new_string(text));
     } else { /* json-c would copy the bad bytes as they are */
@@ -198,10 +198,7 @@ enum status json_finish(struct json_doc *doc, struct buf *out)
 
 void json_put_value(struct json_doc *doc, struct json_object *parent, const char *key, struct json_object *value)
 {
-    if (doc->failed || (key ? json_object_object_add(parent, key, value) : json_object_array_add(parent, value)) != 0) {
-        doc->failed = true;
-        json_object_put(value);
-    }
+    attach(doc, parent, key, value, 0); /* which copies the key */
 }
 
 void json_put_members(struct json_doc *doc, struct json_object *parent, struct json_object *other)

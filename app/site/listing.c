@@ -130,13 +130,15 @@ enum status listing_serve(struct request *req, listing_renderer *render)
 }
 
 /* Codes, category names, numbers and cursors hold nothing that needs encoding. */
-const char *listing_link(const struct request *req, const char *root, const char *path, struct selection selection)
+const char *listing_link_with(const struct request *req, const char *root, const char *path, struct selection selection,
+                              bool needs_region, const char *more)
 {
     struct buf link = buf_in(req->arena);
     buf_add_text(&link, root);
     buf_add_text(&link, path);
     const size_t query_start = link.len;
-    if (req->settings->web.infer_region || !text_equal(selection.view.region.code, req->settings->site.region.code))
+    if (needs_region || req->settings->web.infer_region ||
+        !text_equal(selection.view.region.code, req->settings->site.region.code))
         buf_printf(&link, "&region=%s", selection.view.region.code);
     if (selection.view.category)
         buf_printf(&link, "&category=%s", selection.view.category);
@@ -146,9 +148,15 @@ const char *listing_link(const struct request *req, const char *root, const char
         buf_printf(&link, "&page=%d", (int)selection.page);
     if (selection.cursor)
         buf_printf(&link, "&cursor=%s", selection.cursor);
+    buf_add_text(&link, more);
     if (link.len > query_start)
         link.data[query_start] = '?';
     return buf_text(&link);
+}
+
+const char *listing_link(const struct request *req, const char *root, const char *path, struct selection selection)
+{
+    return listing_link_with(req, root, path, selection, false, "");
 }
 
 const char *listing_next_link(const struct request *req, const char *root, const char *path,

@@ -57,7 +57,11 @@ enum status listing_read_region(const struct request *req, struct region *out, b
  * inferred, the region is no default: a link leads to the same page whoever follows it. */
 const char *listing_link(const struct request *req, const char *root, const char *path, struct selection selection);
 
-/* The same for the articles that follow; NULL at the end. */
+/* The same, ending in `more` ("&name=value..."). With `needs_region`, even the site's own region is named. */
+const char *listing_link_with(const struct request *req, const char *root, const char *path, struct selection selection,
+                              bool needs_region, const char *more);
+
+/* The link to the articles that follow; NULL at the end. */
 const char *listing_next_link(const struct request *req, const char *root, const char *path,
                               const struct listing *listing);
 

@@ -82,14 +82,9 @@ const char *search_form_query(struct arena *arena, const struct search_request *
 const char *search_form_link(const struct request *req, const char *root, const char *path,
                              const struct search_request *search, struct selection selection)
 {
-    const char *link = listing_link(req, root, path, selection);
-    const char *query = search_form_query(req->arena, search);
-    /* The site's own region is no default for a search. */
-    if (link && query && !strstr(link, "?region=") && !region_is_all(selection.view.region))
-        query = arena_printf(req->arena, "&region=%s%s", selection.view.region.code, query);
-    if (!link || text_is_empty(query))
-        return link;
-    return arena_printf(req->arena, "%s%s%s", link, strchr(link, '?') ? "&" : "?", query + 1);
+    /* A search is of every region unless it names one. */
+    return listing_link_with(req, root, path, selection, !region_is_all(selection.view.region),
+                             search_form_query(req->arena, search));
 }
 
 static bool is_in_range(struct position position)

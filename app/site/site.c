@@ -3,7 +3,7 @@
 /* clang-format off */
 const struct route site_routes[] = {
     { HTTP_GET,    "/feed",                          feed_api,               ACCESS_ANY_ORIGIN },
-    { HTTP_GET,    "/article/{id}",                  redirect_article,           ACCESS_PUBLIC },
+    { HTTP_GET,    "/article/{id}",                  redirect_article,       ACCESS_PUBLIC },
     { HTTP_GET,    "/feed.rss",                      feed_rss,               ACCESS_ANY_ORIGIN },
     { HTTP_GET,    "/feed.atom",                     feed_atom,              ACCESS_ANY_ORIGIN },
     { HTTP_GET,    "/feed.json",                     feed_json,              ACCESS_ANY_ORIGIN },
