@@ -148,12 +148,13 @@ def test_libcurl_does_not_repeat_a_post_behind_our_back(site):
     assert len(gateway.requests) == 2
 
 
-def test_a_browser_can_decrypt_a_push(site):
+@pytest.mark.parametrize("contact, name_length", [("mailto:ops@courier.example", 500), ("ops@courier.example", 280)])
+def test_a_browser_can_decrypt_a_push(site, contact, name_length):
     with Receiver() as service, Receiver() as unlisted:
         service.answer = lambda request: Reply(status=410 if request.path == "/gone" else 201)
-        site.env |= variables(fetch_allow=f"127.0.0.1:{service.server_port}", push_contact="ops@courier.example")
+        site.env |= variables(fetch_allow=f"127.0.0.1:{service.server_port}", push_contact=contact)
         subscribe(site, [{"endpoint": service.url("/short"), "name": NASTY, **KEYS},
-                         {"endpoint": service.url("/long"), "name": "語" * 280, **KEYS},
+                         {"endpoint": service.url("/long"), "name": "語" * name_length, **KEYS},
                          {"endpoint": service.url("/gone"), **KEYS}, {"endpoint": unlisted.url("/"), **KEYS}])
         campaign = create(site, "webpush", "--lifetime", 600, title="{{name}}", body="{{name}} {{name}} {{name}}")
         site.cli("send")

@@ -136,6 +136,15 @@ def test_import_reads_a_spreadsheet_names_bad_rows_and_can_be_repeated(site, tmp
     assert "Added 0 feeds; 2 already there" in site.cli("publisher", "import", path).stdout
 
 
+def test_import_to_a_regional_site_tells_of_feeds_that_its_pages_will_leave_out(site):
+    def told(name, *options, region="GB"):
+        feeds = f"url,region\nhttps://{name}.example/1,GB\nhttps://{name}.example/2,\n"
+        return site.cli("publisher", "import", "-", *options, stdin=feeds, env={"TIDINGS_SITE_REGION": region}).stdout
+
+    assert "no region for 1, and the pages for GB" in told("a")
+    assert "no region" not in told("b", "--region", "GB") + told("c", region="all")
+
+
 @pytest.mark.parametrize("form", ["opml", "csv"])
 def test_an_export_imports_as_it_was(site, web, form):
     add(site, web.serve("/a?x=1&y=2", rss(title='=SUM(1;2) "Žluťoučký" & co')), "--region", "US-VT", "--tier", "low")

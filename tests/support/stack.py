@@ -157,12 +157,14 @@ class Stack:
         connection = self._idle.pop(url, None)
         if not connection or select.select([connection], [], [], 0)[0]:  # only a server that has hung up speaks unasked
             connection = self.connect(url)
-        with connection.cursor() as cursor:
+        with contextlib.ExitStack() as unless_kept, connection.cursor() as cursor:
+            unless_kept.callback(connection.close)
             cursor.execute(statement, params)
             rows = cursor.fetchall() if cursor.description else []
             if url in (self.postgres.url, self.postgres.likes_url):
                 cursor.execute("DISCARD ALL")
                 self._idle[url] = connection
+                unless_kept.pop_all()
         return rows
 
     def likes_sql(self, statement, params=None):
