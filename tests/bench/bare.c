@@ -1,4 +1,4 @@
-/* bare SOCKET WORKERS FILE... - the least that a FastCGI program can do, and so the measure of ours.
+/* bare SOCKET WORKERS FILE... - the plainest libfcgi program, and so the measure of ours.
  *
  * Each file is a whole CGI reply. Every worker writes them from memory in turn, whatever it is asked. */
 #include <fcgiapp.h>
