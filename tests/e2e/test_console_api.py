@@ -283,7 +283,8 @@ def test_ten_thousand_publishers_are_paged_searched_and_exported(site, api):
                 INSERT INTO publisher (name, named, url, home)
                 SELECT 'Post ' || n % 5000, true, 'https://p' || n || '.example/', n FROM generate_series(1, 10000) n;
                 INSERT INTO source (publisher_id, url, url_key, site, settled, failures)
-                SELECT id, url || 'rss', gen_random_uuid(), 'example', true, (id % 1000 = 0)::int FROM publisher""")
+                SELECT id, url || 'rss', gen_random_uuid(), 'example', true, (id % 1000 = 0)::int FROM publisher
+                ORDER BY id""")
 
     def walk(path, key, **query):
         page = api.get(path, limit=7, **query)
