@@ -78,6 +78,16 @@ def http_request(port, path, headers=None, method="GET", body=None):
         return Reply(reply.status, reply.headers, reply.read())
 
 
+class Connection(psycopg2.extensions.connection):
+    def close(self):
+        """Also waits for the server to hang up, since until then the session may still hold its locks."""
+        if self.closed:
+            return super().close()
+        with open(os.dup(self.fileno()), "rb", buffering=0) as server:
+            super().close()
+            select.select([server], [], [], 2)  # not for ever: it may be frozen
+
+
 class Stack:
     """Its parts (.postgres, .redis, .memcached, .app, .likes, .web) each have start, stop, kill, freeze and thaw."""
 
@@ -147,7 +157,7 @@ class Stack:
 
     def connect(self, url=None):
         """A psycopg2 connection of the caller's own, in autocommit."""
-        connection = psycopg2.connect(url or self.postgres.url)
+        connection = psycopg2.connect(url or self.postgres.url, connection_factory=Connection)
         connection.autocommit = True
         return connection
 
