@@ -67,7 +67,8 @@ def test_dead_workers_are_replaced(site):
     assert wait_until(lambda: len(workers(site)) >= WORKERS, 10)
     first = workers(site)
     for pid in first:
-        os.kill(pid, signal.SIGKILL)
+        with contextlib.suppress(ProcessLookupError):  # an idle one may have been let go
+            os.kill(pid, signal.SIGKILL)
     assert wait_until(lambda: len(workers(site) - first) >= WORKERS, 10)
     assert site.get("/readyz").status == 200
 
@@ -79,8 +80,7 @@ def test_sigterm_lets_a_request_finish(site, whole_group):
         connection.cursor().execute("BEGIN; LOCK article")
         waiting = pool.submit(feed, site)
         assert wait_until(lambda: site.sql("SELECT 1 FROM pg_locks WHERE NOT granted"), 10)
-        for pid in {site.app.process.pid} | (workers(site) if whole_group else set()):
-            os.kill(pid, signal.SIGTERM)
+        (os.killpg if whole_group else os.kill)(site.app.process.pid, signal.SIGTERM)
         assert wait_until(lambda: not site.app.socket.exists(), 10)
         connection.cursor().execute("ROLLBACK")
         assert ids(waiting.result()) == [article]
