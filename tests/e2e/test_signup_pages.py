@@ -109,9 +109,11 @@ def test_a_subscription_by_mail(site, mail, driver, javascript):
     assert site.sql("SELECT * FROM subscriber") == []
 
 
-def test_push_at_a_sub_path(site, driver, before_pages):
-    with HostedSite(site, "cgi", "/news").serving() as host, providers.Receiver() as service:
-        before_pages(PUSH_SERVICE % (json.dumps(service.url("/push", "127.0.0.1")), json.dumps(KEYS)))
+def test_push_at_a_sub_path(site):
+    with (HostedSite(site, "cgi", "/news").serving() as host, providers.Receiver() as service,
+          chromium(whole=True) as driver):
+        source = PUSH_SERVICE % (json.dumps(service.url("/push", "127.0.0.1")), json.dumps(KEYS))
+        driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": source})
         check_push(site, driver, host.origin, service)
 
 

@@ -10,6 +10,7 @@ from conf.stack.server import find_program
 
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
          "--disable-component-update", "--disable-sync", "--disable-dev-shm-usage", "--no-proxy-server",
+         "--accept-lang=en-US,en",
          "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
          # These spare it a process, or its own toolbar's work, for each page.
          "--disable-site-isolation-trials",
@@ -18,9 +19,11 @@ FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--d
 
 
 @contextlib.contextmanager
-def chromium():
+def chromium(whole=False):
+    """Its headless shell, where there is one, takes half the CPU time. Notifications need the whole browser."""
+    shell = None if whole else shutil.which("chromium-headless-shell")
     options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium-browser") or find_program("chromium", "chromium")
+    options.binary_location = shell or shutil.which("chromium-browser") or find_program("chromium", "chromium")
     for flag in FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
         options.add_argument(flag)
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
