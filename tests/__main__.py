@@ -15,7 +15,7 @@ from conf.stack import CHECKOUT
 from tests.support.stack import BUILD, environment
 
 UNIT_SECONDS = 300
-WORKERS = int(os.environ.get("JOBS", min(len(os.sched_getaffinity(0)) + 1, 6)))
+WORKERS = int(os.environ.get("JOBS", min(len(os.sched_getaffinity(0)) + 2, 6)))
 
 
 def run_unit_program(name):
