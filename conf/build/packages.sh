@@ -50,7 +50,7 @@ test   python3-feedparser                     python  feedparser
 test   python3-aiosmtpd                       python  aiosmtpd
 test   python3-selenium                       python  selenium
 test   chromium|chromium-browser              command chromium chromium-browser
-test   chromium-headless-shell|chromium-browser  command chromium-headless-shell chromium-browser
+test   chromium-headless-shell|chromium-browser file /usr/lib/chromium/chromium-headless-shell /usr/bin/chromium-browser
 test   chromium-driver|chromium-chromedriver  command chromedriver
 test   chromium-sandbox|chromium-browser      file    /usr/lib/chromium/chrome-sandbox /usr/bin/chromium-browser
 test   apache2-bin                            command apache2

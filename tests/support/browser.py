@@ -8,6 +8,8 @@ from selenium.webdriver.chrome.service import Service
 
 from conf.stack.server import find_program
 
+# Not the script in /usr/bin, which chromedriver would end and leave the browser running.
+SHELL = "/usr/lib/chromium/chromium-headless-shell"
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
          "--disable-component-update", "--disable-sync", "--disable-dev-shm-usage", "--no-proxy-server",
          "--accept-lang=en-US,en",
@@ -21,7 +23,7 @@ FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--d
 @contextlib.contextmanager
 def chromium(whole=False):
     """Its headless shell, where there is one, takes half the CPU time. Notifications need the whole browser."""
-    shell = None if whole else shutil.which("chromium-headless-shell")
+    shell = None if whole else shutil.which(SHELL)
     options = webdriver.ChromeOptions()
     options.binary_location = shell or shutil.which("chromium-browser") or find_program("chromium", "chromium")
     for flag in FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
