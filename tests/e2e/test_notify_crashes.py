@@ -18,6 +18,15 @@ def is_done(site, campaign):
     return show(site, campaign)["state"] == "done"
 
 
+def finish(site, campaign):
+    """Enough crashes and failures may fall on one batch to use its six attempts. An operator then replays it."""
+    wait_until(lambda: is_done(site, campaign), 60)
+    if dead := site.sql("SELECT attempts FROM task WHERE state = 'dead'"):
+        assert min(dead) >= (6,)
+        site.cli("campaign", "replay", campaign)
+        wait_until(lambda: not site.sql("SELECT 1 FROM task WHERE state <> 'done'") and is_done(site, campaign), 60)
+
+
 def wreak_havoc(site, chance, progress, steps):
     """One of the processes dies whenever the provider has taken more, and at one of those times PostgreSQL."""
     roles = ["generator", "sender", "sender"]
@@ -61,7 +70,7 @@ def test_a_gateway_sees_no_duplicate_or_no_gap(site, rule):
         subscribe(site, people)
         campaign = create(site, "gateway", "--delivery", rule)
         wreak_havoc(site, chance, lambda: len(offered), range(2, 20, 3))
-        wait_until(lambda: is_done(site, campaign), 60)
+        finish(site, campaign)
     copies = collections.Counter(message["to"] for message in gateway.taken)
     final = counts(site, campaign)
     assert len({(message["to"], message["id"]) for message in gateway.taken}) == len(copies)
