@@ -170,7 +170,7 @@ class Stack:
         with contextlib.ExitStack() as unless_kept, connection.cursor() as cursor:
             unless_kept.callback(connection.close)
             cursor.execute(statement, params)
-            rows = cursor.fetchall() if cursor.description else []
+            rows = [] if cursor.description is None else cursor.fetchall()
             if url in (self.postgres.url, self.postgres.likes_url):
                 cursor.execute("DISCARD ALL")
                 self._idle[url] = connection
