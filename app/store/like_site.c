@@ -49,10 +49,10 @@ enum status like_site_stop_keeping(struct db *db, struct arena *arena, const cha
     return db_run(db, arena, LIKE_SQL_SLOT_DROP, DB_ARGS(db_text(subscriber)));
 }
 
-enum status like_site_keep_for(struct db *db, struct arena *arena, const char *subscriber)
+enum status like_site_keep_for(struct db *db, struct arena *arena, const char *publisher, const char *subscriber)
 {
     const enum status st = like_site_stop_keeping(db, arena, subscriber);
-    return st == ST_OK ? db_run(db, arena, LIKE_SQL_SLOT_MAKE, DB_ARGS(db_text(subscriber))) : st;
+    return st == ST_OK ? db_run(db, arena, LIKE_SQL_SLOT_MAKE, DB_ARGS(db_text(publisher), db_text(subscriber))) : st;
 }
 
 enum status like_site_subscribe(struct db *db, struct arena *arena, const char *publisher, const char *url)

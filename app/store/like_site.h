@@ -27,7 +27,7 @@ enum status like_site_load(struct db *db, struct arena *arena, const char *other
 enum status like_site_cap_log(struct db *db);
 
 /* At the publisher: keep changes for `subscriber` from now on, forgetting any kept before; or stop. */
-enum status like_site_keep_for(struct db *db, struct arena *arena, const char *subscriber);
+enum status like_site_keep_for(struct db *db, struct arena *arena, const char *publisher, const char *subscriber);
 enum status like_site_stop_keeping(struct db *db, struct arena *arena, const char *subscriber);
 
 /* At the subscriber, as a superuser. A new subscription drops what we hold of the publisher's, and copies it anew. */

@@ -87,7 +87,7 @@ static enum status subscribe(struct cli *cli, struct db *remote, const struct li
     if (afresh)
         st = like_site_unsubscribe(cli->db, cli->arena, peer->name);
     if (st == ST_OK && (afresh || !home.subscribes))
-        st = like_site_keep_for(remote, cli->arena, home.name);
+        st = like_site_keep_for(remote, cli->arena, peer->name, home.name);
     if (st == ST_OK)
         st = like_site_subscribe(cli->db, cli->arena, peer->name, url);
     return st == ST_OK ? await_copy(cli, peer->name) : st;

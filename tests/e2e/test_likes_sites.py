@@ -222,6 +222,28 @@ def test_a_copy_that_keeps_failing_ends_the_command(sites):
     converge(sites)
 
 
+def test_linking_outlasts_a_change_to_the_catalog_while_the_slot_is_made(sites):
+    """Autovacuum's ANALYZE is such a change. A new slot waits for two generations of transactions."""
+    a, _, c = sites
+
+    def is_waited_for(connection):
+        return a.sql("SELECT FROM pg_stat_activity WHERE %s = ANY (pg_blocking_pids(pid))",
+                     [connection.get_backend_pid()])
+
+    with (concurrent.futures.ThreadPoolExecutor() as pool, contextlib.closing(a.stack.connect(a.admin)) as first,
+          contextlib.closing(a.stack.connect(a.admin)) as second):
+        first.cursor().execute("BEGIN; SELECT pg_current_xact_id()")
+        linking = pool.submit(c.link, [a], "--afresh")
+        assert wait_until(lambda: is_waited_for(first), 30)
+        second.cursor().execute("BEGIN; SELECT pg_current_xact_id()")
+        first.cursor().execute("COMMIT")
+        assert wait_until(lambda: is_waited_for(second), 30)
+        a.sql("CREATE TABLE passing (); DROP TABLE passing")
+        second.cursor().execute("COMMIT")
+        assert [line["outcome"] for line in linking.result()] == ["linked"]
+    converge(sites)
+
+
 def test_a_dropped_sites_votes_stay_and_its_peers_agree(sites):
     a, b, c = sites
     url = "https://courier.example/dropped"
