@@ -85,6 +85,8 @@ class Clients:
             article = self.unclicked.pop()
         except IndexError:
             return
+        if article in self.ledger.gone:  # lost in an earlier drill: only the primary could say that it does not exist
+            return
         reply = self.ask("click", lambda: self.site.get(f"/article/{article}"), 302, 404)
         if reply and reply.status == 302:
             self.ledger.see(article, reply.headers["Location"])
