@@ -21,6 +21,8 @@ from tests.support.sources import variables, wait_until
 from tests.support.tenant import Tenant, graphql
 from tests.support.web import feed
 
+pytestmark = pytest.mark.lengthy
+
 SHAPE = """
 SELECT indexdef FROM pg_indexes WHERE schemaname <> 'pg_catalog'
 UNION ALL SELECT conname || pg_get_constraintdef(oid) || convalidated FROM pg_constraint WHERE contype = 'f'

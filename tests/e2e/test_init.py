@@ -9,6 +9,8 @@ from tests.support.console import Visitor
 from tests.support.likes import jwt
 from tests.support.tenant import Tenant, graphql
 
+pytestmark = pytest.mark.lengthy
+
 
 @pytest.fixture
 def host(stack):

@@ -14,6 +14,8 @@ from conf.stack.programs import FastCgi
 from tests.support.likes import Voter, counts, jwt, metrics
 from tests.support.servers import running
 
+pytestmark = pytest.mark.lengthy
+
 URLS = [f"https://courier.example/{number}" for number in range(6)]
 SETTINGS = {"wal_level": "logical", "wal_retrieve_retry_interval": "50ms", "wal_writer_delay": "10ms", "fsync": "off",
             "shared_buffers": "16MB", "max_logical_replication_workers": "7", "max_worker_processes": "12"}

@@ -11,6 +11,8 @@ from tests.support.providers import HANG_UP, Gateway, MailServer, addresses, cou
 from tests.support.publisher import Reply
 from tests.support.sources import variables, wait_until
 
+pytestmark = pytest.mark.lengthy
+
 QUICK = variables(notify_backoff=0, notify_lease=2)
 
 

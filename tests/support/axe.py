@@ -5,9 +5,11 @@ from tests.support.node import MODULES
 
 _RUN = """
 const done = arguments[arguments.length - 1];
-axe.run(document, {resultTypes: ["violations"], preload: false, selectors: false}).then(
+const lesser = axe._audit.rules.filter((rule) => ["minor", "moderate"].includes(rule.impact));
+const rules = Object.fromEntries(lesser.map((rule) => [rule.id, {enabled: false}]));
+axe.run(document, {rules, resultTypes: ["violations"], preload: false, selectors: false}).then(
     (results) => done(results.violations),
-    (error) => done([{id: "axe", impact: "critical", help: String(error), nodes: []}]));
+    (error) => done([{id: "axe", help: String(error), nodes: []}]));
 """
 
 
@@ -16,12 +18,12 @@ def _source():
     return (MODULES / "axe-core/axe.min.js").read_text("utf-8")
 
 
-def findings(driver, impacts=("serious", "critical")):
-    """A line for each rule that the open page breaks. The driver's scripts are exempt from the page's CSP."""
+def findings(driver):
+    """A line for each serious or critical rule that the open page breaks. The driver's scripts are exempt from CSP."""
     if not driver.execute_script("return 'axe' in window"):
         driver.execute_cdp_cmd("Runtime.evaluate", {"expression": _source() + ";0"})
     return [f"{rule['id']}: {rule['help']}: {[node['html'][:200] for node in rule['nodes'][:3]]}"
-            for rule in driver.execute_async_script(_RUN) if rule["impact"] in impacts]
+            for rule in driver.execute_async_script(_RUN)]
 
 
 def sideways_scroll(driver):

@@ -14,6 +14,8 @@ FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--d
          "--disable-component-update", "--disable-sync", "--disable-dev-shm-usage", "--no-proxy-server",
          "--accept-lang=en-US,en",
          "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+         # No page lives long enough to repay the optimising compilers.
+         "--js-flags=--no-maglev --no-turbofan",
          # These spare it a process, or its own toolbar's work, for each page.
          "--disable-site-isolation-trials",
          "--disable-features=RenderDocument,SpareRendererForSitePerProcess,PaintHolding,Translate,OptimizationHints,"

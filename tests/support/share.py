@@ -21,7 +21,8 @@ def claim(name):
 
 def weight(items):
     """The longest files go first, so that none is left to run alone at the end. A browser takes the most time."""
-    return sum(10 if {"browser", "driver"} & set(item.fixturenames) else 1 for item in items)
+    return sum(10 if {"browser", "driver"} & set(item.fixturenames) or item.get_closest_marker("lengthy") else 1
+               for item in items)
 
 
 def pytest_runtestloop(session):
