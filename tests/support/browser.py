@@ -2,6 +2,7 @@
 import contextlib
 import os
 import shutil
+import tempfile
 
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
@@ -31,8 +32,11 @@ def chromium(whole=False):
     for flag in FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
         options.add_argument(flag)
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    with webdriver.Chrome(service=Service(find_program("chromedriver", "chromium-driver")), options=options) as driver:
-        yield driver
+    # It leaves files behind when chromedriver ends it.
+    with tempfile.TemporaryDirectory(prefix="tidings-browser-", ignore_cleanup_errors=True) as folder:
+        service = Service(find_program("chromedriver", "chromium-driver"), env=os.environ | {"TMPDIR": folder})
+        with webdriver.Chrome(service=service, options=options) as driver:
+            yield driver
 
 
 def emulate(driver, width=1280, height=800, dark=False, javascript=True):
