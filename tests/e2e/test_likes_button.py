@@ -13,6 +13,7 @@ from tests.support.likes import Voter, counts, jwt, metrics
 
 URL = "https://courier.example/ferry"
 BUTTON = f'<tidings-like url="{URL}" subject="Ferry"></tidings-like>'
+DEFINED = "return customElements.get('tidings-like') !== undefined"
 SHOWN = """return [...document.querySelectorAll("tidings-like")].map(like => [like.getAttribute("state"),
     like.shadowRoot.querySelector("[part=count]").textContent, like.shadowRoot.querySelector("button").ariaPressed])"""
 CLICK = "document.querySelectorAll('tidings-like')[%d].shadowRoot.querySelector('button').click();"
@@ -30,6 +31,8 @@ class Page:
                 f'<script src="{self.site.url}/likes/button.js" async {script}></script>')
         self.driver.get(self.web.serve("/page", html.encode(), host=host,
                                        headers={"Content-Type": "text/html", "Content-Security-Policy": policy}))
+        # If nothing is logged, we may have answered with an error: Chromium blocks JSON in silence.
+        assert wait_until(lambda: self.driver.execute_script(DEFINED), 20), axe.console_errors(self.driver)
 
     def shown(self, before=""):
         return [tuple(each) for each in self.driver.execute_script(before + SHOWN)]

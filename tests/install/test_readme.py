@@ -1,4 +1,4 @@
-"""The README's two commands, for an ordinary user with sudo, on a root that has only make. It takes half an hour."""
+"""The README's two commands, for an ordinary user with sudo, on a root that has only make. It takes ten minutes."""
 import re
 import shutil
 
