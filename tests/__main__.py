@@ -15,6 +15,8 @@ from conf.stack import CHECKOUT
 from tests.support.stack import BUILD, environment
 
 UNIT_SECONDS = 300
+# Each process compiles every test file, which takes seconds, unless the bytecode is kept.
+PYTEST = [sys.executable, "-X", f"pycache_prefix={BUILD / 'bytecode'}", "-m", "pytest"]
 WORKERS = int(os.environ.get("JOBS", min(len(os.sched_getaffinity(0)) + 2, 6)))
 
 
@@ -37,9 +39,10 @@ def run_share(folder, number, word):
     """The same for one pytest process; see tests/support/share.py."""
     tally = pathlib.Path(folder, f"tally-{number}.json")
     env = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "SHARE_FOLDER": folder, "SHARE_TALLY": str(tally)}
+    env.pop("PYTHONDONTWRITEBYTECODE", None)  # or with PYTEST's prefix each would compile the standard library too
     with tempfile.TemporaryFile() as output:  # not a pipe, which a server that it left behind would hold open
         subprocess.run(
-            [sys.executable, "-B", "-m", "pytest", "tests/e2e", "-qq", "-k", word, "-p", "tests.support.share"],
+            [*PYTEST, "tests/e2e", "-qq", "-k", word, "-p", "tests.support.share"],
             env=env, cwd=CHECKOUT, stdout=output, stderr=subprocess.STDOUT)
         output.seek(0)
         printed = output.read().decode(errors="replace")

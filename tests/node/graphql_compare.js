@@ -1,14 +1,19 @@
 // Sends {count} seeded queries, right and wrong, to the Like service at {url} and to graphql-js, and lists where the
 // two differ. The service must have no votes. graphql-js gets its schema from the service's introspection.
 const fs = require("fs");
+const http = require("http");
+const { json } = require("stream/consumers");
 const graphql = require("graphql");
 const { generator } = require("./graphql_queries.js");
 
 const { url, count, token, viewer, schemaFile } = JSON.parse(fs.readFileSync(0, "utf8"));
+const agent = new http.Agent({ keepAlive: true });
 
-async function send(request) {
+// Not fetch, which makes the run a third longer.
+function send(request) {
     const headers = { "Content-Type": "application/json", Authorization: `Bearer ${token}` };
-    return (await fetch(url, { method: "POST", headers, body: JSON.stringify(request) })).json();
+    return new Promise((resolve, reject) => http.request(url, { method: "POST", headers, agent }, resolve)
+        .on("error", reject).end(JSON.stringify(request))).then(json);
 }
 
 let damagedAddress = false; // one that the service may or may not take, so that the answers cannot be compared
