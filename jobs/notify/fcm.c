@@ -94,8 +94,8 @@ static void read_answer(void *self, const struct parcel *parcel, const struct an
         answer_outcome(answer, code ? code : json_span(json_object_object_get(error, "status")).data);
     if (text_equal(code, "UNREGISTERED"))
         outcome.verdict = VERDICT_NO_SUCH_ADDRESS;
-    else if (text_equal(code, "SENDER_ID_MISMATCH") || text_equal(code, "THIRD_PARTY_AUTH_ERROR"))
-        outcome.verdict = VERDICT_REFUSED;
+    else if (text_equal(code, "SENDER_ID_MISMATCH") || (answer->code == 401 && code))
+        outcome.verdict = VERDICT_REFUSED; /* FCM's own 401 is about Apple's or a browser's credentials, not ours */
     else if (answer->code == 401 && may_renew(self, answer))
         outcome = (struct outcome){ .verdict = VERDICT_UNSENT };
     else if (answer->code == 429 && !outcome.wait)

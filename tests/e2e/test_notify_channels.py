@@ -205,6 +205,7 @@ def test_a_provider_that_hangs_holds_up_no_other(site):
 def test_fcm_is_multiplexed_and_renews_its_access_token(site, tmp_path):
     certificate, key = make_certificate(tmp_path)
     tokens = [f"device-{n:04}:APA91bHun4MxP5egoKMwt2KZ" for n in range(200)]
+    refused = [f"{kind}-0123456789ab" for kind in ("gone", "wrong", "foreign", "browser", "apple")]
     log = tmp_path / "log"
     with log.open("w") as out, subprocess.Popen(["node", CHECKOUT / "tests/node/fcm_server.js", certificate, key],
                                                 stdout=out) as server:
@@ -215,14 +216,14 @@ def test_fcm_is_multiplexed_and_renews_its_access_token(site, tmp_path):
                 "project_id": "courier", "client_email": "sender@courier.example", "private_key": key.read_text(),
                 "token_uri": f"{url}/token"}))
             site.env |= variables(fcm_key_file=tmp_path / "account.json", fcm_url=url, fetch_ca_file=certificate)
-            subscribe(site, [{"fcm_token": token} for token in [*tokens, "gone-0123456789ab", "wrong-0123456789ab"]])
+            subscribe(site, [{"fcm_token": token} for token in tokens + refused])
             campaign = create(site, "fcm", title="{{name|Ferry \"news\"}}")
             site.cli("send")
         finally:
             server.kill()
     lines = [json.loads(line) for line in log.read_text().splitlines()[1:]]
     grants, sends = [line for line in lines if "grant" in line], [line for line in lines if "message" in line]
-    assert counts(site, campaign) == {"sent": 200, "failed": 2}
+    assert counts(site, campaign) == {"sent": 200, "failed": 5}
     assert [address for address, state in states(site).items() if state != "active"] == ["gone-0123456789ab"]
     assert [(grant["valid"], grant["claims"]["aud"]) for grant in grants] == [(True, f"{url}/token")] * 2
     assert grants[0]["grant"] == "urn:ietf:params:oauth:grant-type:jwt-bearer"

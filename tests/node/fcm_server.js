@@ -4,6 +4,14 @@ const crypto = require("crypto");
 const fs = require("fs");
 const http2 = require("http2");
 
+// By the first word of the device's token.
+const REFUSALS = {
+    gone: [404, "UNREGISTERED"],
+    wrong: [400, "INVALID_ARGUMENT"],
+    foreign: [403, "SENDER_ID_MISMATCH"],
+    browser: [401, "THIRD_PARTY_AUTH_ERROR"],
+    apple: [401, "APNS_AUTH_ERROR"],
+};
 const [cert, key] = process.argv.slice(2).map((path) => fs.readFileSync(path));
 const tell = (what) => console.log(JSON.stringify(what));
 let [tokens, accepted, open] = [0, 0, 0];
@@ -22,8 +30,8 @@ function send(request, message) {
     ];
     if (request.headers.authorization !== `Bearer token-${accepted < 50 ? 1 : 2}`)
         return [401, { error: { code: 401, status: "UNAUTHENTICATED" } }];
-    if (message.token.startsWith("gone")) return fault(404, "UNREGISTERED");
-    if (message.token.startsWith("wrong")) return fault(400, "INVALID_ARGUMENT");
+    const refusal = REFUSALS[message.token.split("-")[0]];
+    if (refusal) return fault(...refusal);
     accepted++;
     tell({ path: request.url, message, open, connection: request.socket.remotePort });
     return [200, { name: `projects/courier/messages/${accepted}` }];
