@@ -1,4 +1,6 @@
 """What every page must pass in Chromium: axe-core, no sideways scroll, and a quiet console."""
+import functools
+
 from tests.support.node import MODULES
 
 _RUN = """
@@ -11,18 +13,15 @@ axe.run(document, {rules, resultTypes: ["violations"], preload: false, selectors
 """
 
 
-def _load(driver):
-    """The browser keeps the loader for later pages, since sending it costs as much as a check."""
-    if not driver.execute_script("return 'loadAxe' in window"):
-        source = (MODULES / "axe-core/axe.min.js").read_text("utf-8")
-        driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument",
-                               {"source": f"function loadAxe() {{{source}\n}}", "runImmediately": True})
-    driver.execute_script("if (!('axe' in window)) loadAxe()")
+@functools.cache
+def _source():
+    return (MODULES / "axe-core/axe.min.js").read_text("utf-8")
 
 
 def findings(driver):
     """A line for each serious or critical rule that the open page breaks. The driver's scripts are exempt from CSP."""
-    _load(driver)
+    if not driver.execute_script("return 'axe' in window"):
+        driver.execute_cdp_cmd("Runtime.evaluate", {"expression": _source() + ";0"})
     return [f"{rule['id']}: {rule['help']}: {[node['html'][:200] for node in rule['nodes'][:3]]}"
             for rule in driver.execute_async_script(_RUN)]
 
