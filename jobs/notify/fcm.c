@@ -53,6 +53,7 @@ static enum status write_post(void *self, struct arena *arena, const struct parc
     post->url = buf_text(&url);
     post->headers[0] = "Content-Type: application/json";
     post->headers[1] = arena_printf(arena, "Authorization: Bearer %s", token);
+    post->headers[2] = "X-Goog-Api-Format-Version: 2"; /* the older format of errors lacks FCM's own code */
     post->note = fcm->tokens_dropped;
     add_message(&post->body, parcel->stretch->batch, parcel->letters);
     return arena_status(arena);

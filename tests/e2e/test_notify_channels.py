@@ -1,4 +1,5 @@
 """Each channel's protocol, judged by other people's implementations where there are any."""
+import contextlib
 import json
 import re
 import ssl
@@ -202,35 +203,50 @@ def test_a_provider_that_hangs_holds_up_no_other(site):
         released.set()
 
 
-def test_fcm_is_multiplexed_and_renews_its_access_token(site, tmp_path):
-    certificate, key = make_certificate(tmp_path)
-    tokens = [f"device-{n:04}:APA91bHun4MxP5egoKMwt2KZ" for n in range(200)]
-    refused = [f"{kind}-0123456789ab" for kind in ("gone", "wrong", "foreign", "browser", "apple")]
-    log = tmp_path / "log"
+@contextlib.contextmanager
+def fcm_server(site, folder, project="courier"):
+    """Gives a function for the lines that it has logged."""
+    certificate, key = make_certificate(folder)
+    log = folder / "log"
     with log.open("w") as out, subprocess.Popen(["node", CHECKOUT / "tests/node/fcm_server.js", certificate, key],
                                                 stdout=out) as server:
         try:
             wait_until(log.read_text)
             url = f"https://localhost:{int(log.read_text())}"
-            (tmp_path / "account.json").write_text(json.dumps({
-                "project_id": "courier", "client_email": "sender@courier.example", "private_key": key.read_text(),
+            (folder / "account.json").write_text(json.dumps({
+                "project_id": project, "client_email": "sender@courier.example", "private_key": key.read_text(),
                 "token_uri": f"{url}/token"}))
-            site.env |= variables(fcm_key_file=tmp_path / "account.json", fcm_url=url, fetch_ca_file=certificate)
-            subscribe(site, [{"fcm_token": token} for token in tokens + refused])
-            campaign = create(site, "fcm", title="{{name|Ferry \"news\"}}")
-            site.cli("send")
+            site.env |= variables(fcm_key_file=folder / "account.json", fcm_url=url, fetch_ca_file=certificate)
+            yield lambda: [json.loads(line) for line in log.read_text().splitlines()[1:]]
         finally:
             server.kill()
-    lines = [json.loads(line) for line in log.read_text().splitlines()[1:]]
-    grants, sends = [line for line in lines if "grant" in line], [line for line in lines if "message" in line]
+
+
+def test_fcm_keeps_the_tokens_when_it_is_the_project_that_is_not_found(site, tmp_path):
+    with fcm_server(site, tmp_path, project="mistyped"):
+        subscribe(site, [{"fcm_token": "device-0123456789ab"}])
+        campaign = create(site, "fcm")
+        site.cli("send")
+    assert counts(site, campaign) == {"queued": 1} and "HTTP 404" in site.cli("campaign", "show", campaign).stdout
+    assert states(site) == {"device-0123456789ab": "active"}
+
+
+def test_fcm_is_multiplexed_and_renews_its_access_token(site, tmp_path):
+    tokens = [f"device-{n:04}:APA91bHun4MxP5egoKMwt2KZ" for n in range(200)]
+    refused = [f"{kind}-0123456789ab" for kind in ("gone", "wrong", "foreign", "browser", "apple")]
+    with fcm_server(site, tmp_path) as logged:
+        subscribe(site, [{"fcm_token": token} for token in tokens + refused])
+        campaign = create(site, "fcm", title="{{name|Ferry \"news\"}}")
+        site.cli("send")
+    grants, sends = ([line for line in logged() if kind in line] for kind in ("grant", "message"))
     assert counts(site, campaign) == {"sent": 200, "failed": 5}
     assert [address for address, state in states(site).items() if state != "active"] == ["gone-0123456789ab"]
-    assert [(grant["valid"], grant["claims"]["aud"]) for grant in grants] == [(True, f"{url}/token")] * 2
+    audience = site.env["TIDINGS_FCM_URL"] + "/token"
+    assert [(grant["valid"], grant["claims"]["aud"]) for grant in grants] == [(True, audience)] * 2
     assert grants[0]["grant"] == "urn:ietf:params:oauth:grant-type:jwt-bearer"
     assert sorted(send["message"]["token"] for send in sends) == tokens
     assert len({send["connection"] for send in sends}) == 1 and max(send["open"] for send in sends) > 5
     message = sends[0]["message"]
-    assert sends[0]["path"] == "/v1/projects/courier/messages:send"
     assert message["notification"] == {"title": 'Ferry "news"', "body": "It sails at noon."}
     assert message["data"]["id"] == message["android"]["notification"]["tag"]
 

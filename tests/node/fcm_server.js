@@ -23,17 +23,20 @@ function grant(form) {
     return [200, { access_token: `token-${++tokens}`, token_type: "Bearer", expires_in: 3600 }];
 }
 
+function fault(request, code, errorCode) {
+    // The older format, which Google may use unless the second is asked for, has no details.
+    if (!errorCode || request.headers["x-goog-api-format-version"] !== "2") return [code, { error: { code } }];
+    const details = [{ "@type": "type.googleapis.com/google.firebase.fcm.v1.FcmError", errorCode }];
+    return [code, { error: { code, details } }];
+}
+
 function send(request, message) {
-    const fault = (code, errorCode) => [
-        code,
-        { error: { code, details: [{ "@type": "type.googleapis.com/google.firebase.fcm.v1.FcmError", errorCode }] } },
-    ];
-    if (request.headers.authorization !== `Bearer token-${accepted < 50 ? 1 : 2}`)
-        return [401, { error: { code: 401, status: "UNAUTHENTICATED" } }];
+    if (request.headers.authorization !== `Bearer token-${accepted < 50 ? 1 : 2}`) return fault(request, 401);
+    if (request.url !== "/v1/projects/courier/messages:send") return fault(request, 404);
     const refusal = REFUSALS[message.token.split("-")[0]];
-    if (refusal) return fault(...refusal);
+    if (refusal) return fault(request, ...refusal);
     accepted++;
-    tell({ path: request.url, message, open, connection: request.socket.remotePort });
+    tell({ message, open, connection: request.socket.remotePort });
     return [200, { name: `projects/courier/messages/${accepted}` }];
 }
 
