@@ -1,18 +1,16 @@
 """The steps of docs/scaling.md for replacing the primary. The commands are read from that page, and run unchanged."""
 import os
-import re
 import subprocess
 
 from conf.stack import CHECKOUT
+from tests.support import docs
 from tests.support.sources import wait_until
-
-MANUAL = CHECKOUT / "docs/scaling.md"
 
 
 def documented(server, telltale, **variables):
     """The page's one command that has `telltale` in it, for a shell with `variables` and the server's programs."""
-    blocks = "".join(re.findall(r"```sh\n(.*?)```", MANUAL.read_text(), re.DOTALL))
-    [line] = [line.strip() for line in blocks.splitlines() if telltale in line]
+    blocks = "".join(block.code for block in docs.blocks("scaling.md") if block.language == "sh")
+    [line] = [line for line in blocks.splitlines() if telltale in line]
     path = f"{os.path.dirname(server.program('psql'))}:{os.defpath}"
     return ["env", f"PATH={path}", *(f"{name}={value}" for name, value in variables.items()), "sh", "-c", line]
 

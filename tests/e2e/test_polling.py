@@ -2,13 +2,12 @@
 import email.utils
 import gzip
 import signal
-import ssl
-import subprocess
 import threading
 import time
 
 import pytest
 
+from tests.support.providers import make_certificate
 from tests.support.publisher import Publishers, Reply, item, rss
 from tests.support.sources import add, poll, seconds_until_due, source_of, variables, wait_until
 
@@ -285,13 +284,8 @@ def test_the_guard_checks_each_redirect_and_no_proxy_gets_round_it(site, web):
 
 
 def test_a_certificate_must_be_trusted(site, tmp_path):
-    certificate, key = tmp_path / "certificate.pem", tmp_path / "key.pem"
-    subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes",
-                    "-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost", "-out", certificate,
-                    "-keyout", key], check=True, capture_output=True)
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(certificate, key)
-    with Publishers(tls) as secure:
+    certificate, key = make_certificate(tmp_path)
+    with Publishers((certificate, key)) as secure:
         add_unread(site, secure.serve("/feed", FEED, host="localhost"))
         assert "TLS certificate" in result(site)
         assert result(site, fetch_ca_file=certificate) == "1 item, 1 new"

@@ -18,7 +18,9 @@ from conf.stack.process import birth_of, wait_until
 from conf.stack.stack import Options, PrivateStack
 from conf.stack.state import State
 from tests.samples import newsroom
-from tests.support.stack import BUILD, environment, http_request
+from tests.support import docs
+from tests.support.publisher import rss
+from tests.support.stack import BUILD, OFFLINE, environment, http_request
 
 PARTS = ["postgres", "redis", "memcached", "app", "likes", "web"]
 IS_ROOT = os.geteuid() == 0
@@ -121,6 +123,27 @@ def test_run_shows_news_at_once_and_ctrl_c_ends_everything():
                 os.killpg(make.pid, signal.SIGINT)
         assert alive(processes) == []
         assert list(copy.state.glob("run/*.pid")) == []
+
+
+def test_the_docs_lead_to_a_second_stack_of_real_news(shared_checkout, web):
+    copy, port = shared_checkout, net.free_port()
+    (copy.path / "real.txt").write_text(web.url("/listed"))
+    added = web.serve("/added", rss(home=web.url("/", "added.localhost")))
+    swaps = {"starter": "real.txt SCHEDULE=off", "8081": port, "8080": port, "news.example.org": added}
+    [in_background] = (docs.adapted(code, swaps) for code in docs.examples("development.md", "The private stack"))
+    run, meanwhile = docs.adapted(docs.examples("README.md", "Tidings")[1], swaps).split("\n\n")
+    env = OFFLINE | {"no_proxy": "*"}
+    try:
+        assert "Sources" in docs.shell(in_background, cwd=copy.path, env=environment(ENV, env))
+        with copy.popen(*run.partition("#")[0].split()[1:], f"PORT={port}", env=env) as make:
+            try:
+                read_until_announced(make)
+                assert '"stories":' in docs.shell(meanwhile, cwd=copy.path, env=environment(ENV, env))
+                assert PrivateStack(Options(copy.state / "real")).postgres.query("SELECT count(*) FROM source") == "2"
+            finally:
+                os.killpg(make.pid, signal.SIGINT)
+    finally:
+        copy.make("stop", "STATE=var/real")
 
 
 def test_it_serves_from_a_closed_home_folder_beside_another_stack(running, stack):

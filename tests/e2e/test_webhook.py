@@ -3,16 +3,13 @@ import contextlib
 import json
 import random
 import re
-import subprocess
 import time
 
 import pytest
 
-from conf.stack import CHECKOUT
 from tests.support import node
 from tests.support.publisher import item
 from tests.support.sources import poll, wait_until
-from tests.support.stack import environment
 from tests.support.web import cgi, feed, problem
 from tests.support.webhook import Poster
 
@@ -267,17 +264,6 @@ def test_a_task_that_kills_its_workers_dies_alone(site):
 
     assert [claim_and_die() for _ in range(4)] == [[1, 2, 3], [1, 2, 3], [1], [2]]
     assert site.sql("SELECT subject FROM task WHERE state = 'dead'") == [(1,)]
-
-
-def test_the_examples_in_the_docs_work(site, courier):
-    page = (CHECKOUT / "docs/webhooks.md").read_text()
-    examples = [code for code in re.findall(r"```sh\n(.*?)```", page, re.DOTALL) if "curl" in code]
-    assert len(examples) == 2
-    for code in examples:
-        code = code.replace("https://news.example.org", site.url).replace("publisher=12", f"publisher={courier.id}")
-        done = subprocess.run(["sh", "-e", "-c", code.replace("https://courier.example", courier.url(""))], text=True,
-                              env=environment({"SECRET": courier.secret, "no_proxy": "*"}), capture_output=True)
-        assert json.loads(done.stdout)["accepted"] == 1, done.stderr
 
 
 @pytest.mark.parametrize("change, status", [

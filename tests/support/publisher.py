@@ -2,6 +2,7 @@
 import dataclasses
 import email.utils
 import http.server
+import ssl
 import threading
 import time
 from xml.sax.saxutils import escape, quoteattr
@@ -84,9 +85,12 @@ class Publishers(http.server.ThreadingHTTPServer):
     daemon_threads = True
 
     def __init__(self, tls=None):
+        """`tls` is the paths of a certificate and its key."""
         super().__init__(("127.0.0.1", 0), Handler)
         if tls:
-            self.socket = tls.wrap_socket(self.socket, server_side=True)
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(*tls)
+            self.socket = context.wrap_socket(self.socket, server_side=True)
         self.scheme = "https" if tls else "http"
         self.replies = {}
         self.requests = []

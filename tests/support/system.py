@@ -1,17 +1,14 @@
 """For tests/system."""
 import pathlib
-import subprocess
 
+from tests.support import docs
 from tests.support.stack import OFFLINE, PATIENT, environment
 
 PICTURES = pathlib.Path("/var/lib/tidings/pictures")
 
 
 def shell(script):
-    done = subprocess.run(["sh", "-ec", script], env=environment({"PATH": "/usr/sbin:/usr/bin:/sbin:/bin"}),
-                          stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=120, umask=0o022)
-    assert done.returncode == 0, f"{script}\n{done.stdout}{done.stderr}"
-    return done.stdout
+    return docs.shell(script, env=environment({"PATH": "/usr/sbin:/usr/bin:/sbin:/bin"}), umask=0o022)
 
 
 def write_settings(stack, url, *more):
