@@ -4,6 +4,7 @@ import re
 import pytest
 
 from conf.stack import CHECKOUT
+from tests.support import usage
 from tests.support.publisher import item, rss
 from tests.support.sources import add, poll
 
@@ -11,7 +12,7 @@ NOWHERE = {"TIDINGS_DATABASE_URL": "host=/nonexistent"}
 
 
 def test_every_command_has_help_and_refuses_an_unknown_option(stack):
-    commands = re.findall(r"^  (\S+(?: \S+)?)  ", stack.cli("--help").stdout, re.M)
+    commands = usage.commands(stack.cli("--help").stdout)
     assert {"poll", "publisher add", "parse", "migrate"} <= set(commands)
     for command in commands:
         assert f"Usage: tidings {command}" in stack.cli(*command.split(), "--help", env=NOWHERE).stdout

@@ -6,10 +6,10 @@ import subprocess
 import pytest
 
 from conf.stack import CHECKOUT
-from tests.support import articles, docs
+from tests.support import articles, docs, usage
 from tests.support.providers import MailServer, make_certificate
 from tests.support.publisher import Publishers, article_page, front_page, item, rss
-from tests.support.sources import add, poll, titles, variables
+from tests.support.sources import add, poll, run_every_job, titles, variables
 from tests.support.stack import BUILD, environment
 from tests.support.tenant import Tenant
 from tests.support.webhook import Poster
@@ -62,11 +62,6 @@ def secure(site, tmp_path, monkeypatch):
         yield server
 
 
-def run_every_job(site):
-    site.cli("poll")
-    site.cli("drain")
-
-
 def test_no_page_is_left_out():
     assert {page for page in docs.PAGES if commands_of(page)} == followed
     for page, headings in ELSEWHERE.items():
@@ -76,7 +71,7 @@ def test_no_page_is_left_out():
 def test_what_the_prose_names_is_there(stack):
     """Commands within a sentence are seldom whole, so only their names and options are checked."""
     prose = " ".join(" ".join(path.read_text().split()) for path in docs.PAGES.values())
-    known = re.findall(r"^  (\S+(?: \S+)?)  ", stack.cli("--help").stdout, re.MULTILINE)
+    known = usage.commands(stack.cli("--help").stdout)
     options = {}
     for line in re.findall(r"(?<!`)`(?:build/)?tidings ([^`]+?)(?: \.\.\.)?`", prose):
         names = [name for name in known if f"{line} ".startswith(f"{name} ")]
@@ -85,7 +80,7 @@ def test_what_the_prose_names_is_there(stack):
             options.setdefault(max(names, key=len), set()).add(option)
     assert len(options) > 5
     for name, named in options.items():
-        assert named <= set(re.findall(r"^  (--[\w-]+)", stack.cli(*name.split(), "--help").stdout, re.MULTILINE)), name
+        assert named <= usage.options(stack.cli(*name.split(), "--help").stdout), name
 
     rules = subprocess.run(["make", "--print-data-base", "--question", "no-such-target"], cwd=CHECKOUT, text=True,
                            capture_output=True, env=environment({"MAKEFLAGS": None})).stdout

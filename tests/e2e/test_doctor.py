@@ -11,7 +11,7 @@ import pytest
 from tests.support.bucket import Bucket
 from tests.support.providers import MailServer
 from tests.support.servers import redis_client
-from tests.support.sources import variables, wait_until
+from tests.support.sources import run_every_job, variables, wait_until
 from tests.support.tenant import Tenant
 
 
@@ -68,8 +68,7 @@ def front(site):
 
 
 def test_a_sound_site_passes_and_is_left_as_it_was(site):
-    site.cli("poll")
-    site.cli("drain")
+    run_every_job(site)
     pictures = set((site.state / "pictures").rglob("*.jpg"))
     with MailServer() as mail:
         settings = mail.settings | variables(watch_to="operator@courier.example")
@@ -148,8 +147,7 @@ def test_caches(site, closed_port):
 
 def test_jobs(site):
     assert "last seen: never" in trouble(site, "jobs")
-    site.cli("poll")
-    site.cli("drain")
+    run_every_job(site)
     site.sql("UPDATE heartbeat SET problem = E'no room\\x1b[2J' WHERE job = 'thumbs'")
     assert "thumbs fails: no room[2J" in trouble(site, "jobs")
     site.sql("UPDATE heartbeat SET problem = NULL, seen_at = now() - interval '1 hour' WHERE job = 'thumbs'")
@@ -159,8 +157,7 @@ def test_jobs(site):
 
 @pytest.mark.parametrize("job, table", [("poll", "source"), ("index", "outbox")])
 def test_a_job_that_ends_in_an_error_is_failing(site, job, table):
-    site.cli("poll")
-    site.cli("drain")
+    run_every_job(site)
     site.sql(f"ALTER TABLE {table} RENAME TO aside")
     try:
         assert site.cli(job, check=False).returncode == 1

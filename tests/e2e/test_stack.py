@@ -130,7 +130,7 @@ def test_the_docs_lead_to_a_second_stack_of_real_news(shared_checkout, web):
     (copy.path / "real.txt").write_text(web.url("/listed"))
     added = web.serve("/added", rss(home=web.url("/", "added.localhost")))
     swaps = {"starter": "real.txt SCHEDULE=off", "8081": port, "8080": port, "news.example.org": added}
-    [in_background] = (docs.adapted(code, swaps) for code in docs.examples("development.md", "The private stack"))
+    in_background = docs.adapted(*docs.examples("development.md", "The private stack"), swaps)
     run, meanwhile = docs.adapted(docs.examples("README.md", "Tidings")[1], swaps).split("\n\n")
     env = OFFLINE | {"no_proxy": "*"}
     try:

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.install.machine import run
+from tests.support import usage
 
 
 def files_in(folder):
@@ -47,11 +48,11 @@ def test_the_manual_has_every_command_option_and_setting(products):
         return shown.stdout
 
     tidings = products.staged / "usr/local/bin/tidings"
-    commands = re.findall(r"^  (\w+(?: [\w-]+)?) +[A-Z]", run(tidings, "--help").stdout, re.MULTILINE)
+    commands = usage.commands(run(tidings, "--help").stdout)
     sections = dict(re.findall(r"^   (\w.*)\n((?:\n|       .*\n)+)", page("man1/tidings.1"), re.MULTILINE))
     assert len(commands) == len(sections) > 40
     for command, (heading, text) in zip(commands, sections.items()):
-        options = set(re.findall(r"^  (--[\w-]+)", run(tidings, *command.split(), "--help").stdout, re.MULTILINE))
+        options = usage.options(run(tidings, *command.split(), "--help").stdout)
         assert heading.startswith(command)
         assert set(re.findall(r"^ {7}(--[\w-]+)", text, re.MULTILINE)) == options - {"--json", "--help", "--config"}
     keys = json.loads(run(tidings, "settings", "--json", "--config", "/dev/null").stdout)

@@ -25,14 +25,16 @@ function grant(form) {
 
 function fault(request, code, errorCode) {
     // The older format, which Google may use unless the second is asked for, has no details.
-    if (!errorCode || request.headers["x-goog-api-format-version"] !== "2") return [code, { error: { code } }];
+    if (request.headers["x-goog-api-format-version"] !== "2") return [code, { error: { code } }];
     const details = [{ "@type": "type.googleapis.com/google.firebase.fcm.v1.FcmError", errorCode }];
     return [code, { error: { code, details } }];
 }
 
 function send(request, message) {
-    if (request.headers.authorization !== `Bearer token-${accepted < 50 ? 1 : 2}`) return fault(request, 401);
-    if (request.url !== "/v1/projects/courier/messages:send") return fault(request, 404);
+    if (request.headers.authorization !== `Bearer token-${accepted < 50 ? 1 : 2}`)
+        return [401, { error: { code: 401, status: "UNAUTHENTICATED" } }];
+    if (request.url !== "/v1/projects/courier/messages:send")
+        return [404, { error: { code: 404, status: "NOT_FOUND" } }];
     const refusal = REFUSALS[message.token.split("-")[0]];
     if (refusal) return fault(request, ...refusal);
     accepted++;

@@ -40,6 +40,6 @@ def adapted(code, swaps):
 def shell(code, **options):
     """What it printed. Every command must succeed."""
     done = subprocess.run(["sh", "-ec", code], stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8",
-                          timeout=300, **options)
+                          timeout=120, **options)
     assert done.returncode == 0, f"{code}\n{done.stdout}{done.stderr}"
     return done.stdout

@@ -11,6 +11,12 @@ def poll(site, *options, **settings):
     return site.cli_json("poll", "--force", *options, env=variables(**settings))
 
 
+def run_every_job(site):
+    """Once, which leaves each one's heartbeat."""
+    site.cli("poll")
+    site.cli("drain")
+
+
 def variables(**settings):
     return {f"TIDINGS_{name.upper()}": str(value) for name, value in settings.items()}
 
